@@ -1,0 +1,20 @@
+"""The dashboard's navigation. Start it with `causal-demo` or `streamlit run app.py`."""
+
+import streamlit as st
+
+from causal_demo.ui.frame import dress_page
+from causal_demo.ui.server import lifespan
+
+
+def main() -> None:
+    pages = [
+        st.Page("pages/home.py", title="Home", default=True),
+        st.Page("pages/seeing_vs_doing.py", title="Seeing vs doing", url_path="seeing-vs-doing"),
+    ]
+    page = st.navigation(pages, position="top")
+    dress_page(page.title)
+    page.run()
+
+
+# Without st.App, a link straight to a page bypasses this file when it is the first request.
+app = st.App(main, lifespan=lifespan)

@@ -1,0 +1,23 @@
+"""Why a model that predicts well can decide badly, and what to do instead."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from causal_demo.errors import DataError as DataError
+    from causal_demo.graphs.dag import Dag as Dag
+    from causal_demo.lessons import run_lesson as run_lesson
+
+# Loaded on first use, so that the command line and the server start without scikit-learn.
+_HOMES = {
+    "Dag": "graphs.dag",
+    "DataError": "errors",
+    "run_lesson": "lessons",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

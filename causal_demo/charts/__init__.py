@@ -1,0 +1,1 @@
+"""Tables in, pictures out. Charts know the palette and nothing of Streamlit."""

@@ -1,0 +1,113 @@
+"""A chart as a fixed specification plus tables.
+
+The browser redraws a chart in place only while its specification stays the same. So each one is
+built once, and all that follows a slider, labels too, travels in the tables.
+"""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, Self
+
+import altair as alt
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from causal_demo.charts.palette import ROLES, colour
+
+FONT = "Source Sans, sans-serif"
+LABEL_SIZE = 14
+
+
+@dataclass(frozen=True)
+class Chart:
+    spec: Mapping[str, Any]
+    tables: Mapping[str, pd.DataFrame]
+
+
+@dataclass(frozen=True)
+class Axis:
+    """A named, fixed range. `format` is a d3 number format, such as "$,.0f", "$~s" or ".0%"."""
+
+    title: str
+    low: float
+    high: float
+    format: str = ",~g"
+
+    @classmethod
+    def around(cls, title: str, values: Iterable[ArrayLike], format: str = ",~g") -> Self:
+        """A range that holds zero and all `values`. It moves with them, so it suits no drag."""
+        flat = np.concatenate([[0.0], *(np.ravel(part) for part in values)])
+        low, high = float(np.nanmin(flat)), float(np.nanmax(flat))
+        room = 0.08 * (high - low) or 1.0
+        return cls(title, low - room, high + room, format)
+
+    def x(self, field: str) -> alt.X:
+        axis = alt.Axis(title=self.title, labelExpr=self._tick_label(), tickCount=6, grid=False)
+        return alt.X(f"{field}:Q", scale=self._scale(), axis=axis)
+
+    def y(self, field: str) -> alt.Y:
+        # The title lies flat above the axis, where it is read without a tilt of the head.
+        axis = alt.Axis(
+            title=self.title,
+            labelExpr=self._tick_label(),
+            tickCount=5,
+            domain=False,
+            ticks=False,
+            titleAngle=0,
+            titleAlign="left",
+            titleX=-46,
+            titleY=-14,
+        )
+        return alt.Y(f"{field}:Q", scale=self._scale(), axis=axis)
+
+    def _tick_label(self) -> str:
+        # An axis's own format would write zero as +$0k.
+        unsigned = self.format.removeprefix("+")
+        return f"format(datum.value, datum.value ? '{self.format}' : '{unsigned}')"
+
+    def _scale(self) -> alt.Scale:
+        return alt.Scale(domain=[self.low, self.high], nice=False, zero=False)
+
+
+def layer(table: str) -> alt.Chart:
+    """A layer that draws the named table."""
+    return alt.Chart(alt.NamedData(name=table))
+
+
+def role_colour() -> alt.Color:
+    """Colour by a table's `role` column."""
+    scale = alt.Scale(domain=list(ROLES), range=[colour(role) for role in ROLES])
+    return alt.Color("role:N", scale=scale, legend=None)
+
+
+def role_scale(trait: str) -> alt.Scale:
+    """The scale from roles to their "dash" or "shape"."""
+    return alt.Scale(domain=list(ROLES), range=[getattr(s, trait) for s in ROLES.values()])
+
+
+def specify(
+    layers: Iterable[alt.Chart], description: str, height: int, **padding: int
+) -> dict[str, Any]:
+    """Finish a specification. The margins are fixed, so no label can push the axes about."""
+    chart = alt.layer(*layers).properties(
+        description=description,
+        height=height,
+        padding={"left": 48, "right": 14, "top": 34, "bottom": 46} | padding,
+        autosize=alt.AutoSizeParams(type="none", contains="padding"),
+        usermeta={"embedOptions": {"renderer": "svg"}},
+    )
+    muted, rule = colour("muted"), colour("rule")
+    axis = {"labelColor": muted, "titleColor": muted, "gridColor": rule, "tickColor": rule}
+    config = {
+        "font": FONT,
+        "background": "transparent",
+        "view": {"stroke": None},
+        "axis": axis
+        | {"domainColor": rule, "labelFontSize": 13, "titleFontSize": LABEL_SIZE}
+        | {"titleFontWeight": 400, "labelPadding": 5, "labelOverlap": True, "labelSeparation": 8},
+        "text": {"fontSize": LABEL_SIZE, "color": colour("truth"), "lineBreak": "\n"},
+        # The description and the table speak for the chart; a label per mark only slows a drag.
+        "mark": {"aria": False},
+    }
+    return chart.to_dict(validate=False) | {"config": config}

@@ -1,0 +1,153 @@
+"""Curves with their names at their ends, over an optional cloud of points."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import altair as alt
+import numpy as np
+import pandas as pd
+from cachetools.func import lru_cache
+from scipy.optimize import isotonic_regression
+
+from causal_demo.arrays import Floats
+from causal_demo.charts.chart import Axis, Chart, layer, role_colour, role_scale, specify
+from causal_demo.charts.palette import ROLES, Role, colour
+
+MOST_POINTS = 300
+LINE_HEIGHT = 16
+
+
+@dataclass(frozen=True)
+class Line:
+    """A curve, with a band if it has `low` and `high`. A label may have two lines of 14 letters."""
+
+    label: str
+    role: Role
+    x: Floats
+    y: Floats
+    low: Floats | None = None
+    high: Floats | None = None
+
+
+@dataclass(frozen=True)
+class Cloud:
+    """Rows of data in no particular order. Only the first `MOST_POINTS` are drawn."""
+
+    x: Floats
+    y: Floats
+    role: Role = "baseline"
+
+
+@dataclass(frozen=True)
+class Marker:
+    """An upright rule, such as where a slider stands."""
+
+    x: float
+    label: str
+
+
+def line_chart(
+    lines: Sequence[Line],
+    x: Axis,
+    y: Axis,
+    description: str,
+    *,
+    cloud: Cloud | None = None,
+    marker: Marker | None = None,
+    height: int = 350,
+) -> Chart:
+    """`description` is for screen readers, and like the axes it must not change during a drag."""
+    tables = {"lines": _stack(lines, "x", "y")}
+    named = [line for line in lines if line.label]
+    if named:
+        tables["labels"] = _labels(named, y, height)
+    if banded := [line for line in lines if line.low is not None]:
+        tables["bands"] = _stack(banded, "x", "low", "high")
+    if cloud:
+        shown = {"x": cloud.x[:MOST_POINTS], "y": cloud.y[:MOST_POINTS]}
+        tables["cloud"] = pd.DataFrame(shown)
+    if marker:
+        share = (marker.x - x.low) / (x.high - x.low)
+        tables["marker"] = pd.DataFrame({"x": [marker.x], "label": marker.label, "share": share})
+    cloud_role = cloud.role if cloud else None
+    return Chart(_spec(x, y, description, height, frozenset(tables), cloud_role), tables)
+
+
+def _stack(lines: Sequence[Line], *columns: str) -> pd.DataFrame:
+    lengths = [len(line.x) for line in lines]
+    return pd.DataFrame(
+        {
+            "line": np.repeat([line.label.replace("\n", " ") for line in lines], lengths),
+            "role": np.repeat([line.role for line in lines], lengths),
+        }
+        | {name: np.concatenate([getattr(line, name) for line in lines]) for name in columns}
+    )
+
+
+def _labels(lines: Sequence[Line], y: Axis, height: int) -> pd.DataFrame:
+    """Each label as near its line's end as it can be without touching the next."""
+    lines = sorted(lines, key=lambda line: line.y[-1])
+    pixel = (y.high - y.low) / (height - 80)
+    text_rows = np.array([line.label.count("\n") + 1 for line in lines])
+    sizes = (text_rows * LINE_HEIGHT + 3) * pixel
+    packed = np.cumsum(sizes) - sizes / 2
+    ends = np.clip([line.y[-1] for line in lines], y.low, y.high)
+    lift = isotonic_regression(ends - packed).x
+    centres = packed + np.clip(lift, y.low - 8 * pixel, y.high + 8 * pixel - sizes.sum())
+    return pd.DataFrame(
+        {
+            "label": [line.label for line in lines],
+            "role": [line.role for line in lines],
+            "y": centres + (text_rows - 1) * LINE_HEIGHT / 2 * pixel,
+        }
+    )
+
+
+@lru_cache(maxsize=256)
+def _spec(
+    x: Axis, y: Axis, description: str, height: int, tables: frozenset[str], cloud: Role | None
+) -> dict[str, Any]:
+    width = alt.expr(f"{ {role: style.width for role, style in ROLES.items()} }[datum.role]")
+    marker = layer("marker").encode(x.x("x"))
+    layers = {
+        "cloud": [
+            layer("cloud")
+            .mark_circle(size=26, opacity=0.28, clip=True, color=colour(cloud or "baseline"))
+            .encode(x.x("x"), y.y("y"))
+        ],
+        "bands": [
+            layer("bands")
+            .mark_area(opacity=0.14, clip=True)
+            .encode(x.x("x"), y.y("low"), alt.Y2("high"), role_colour(), detail="line:N")
+        ],
+        "marker": [
+            marker.mark_rule(color=colour("muted"), strokeWidth=1),
+            marker.mark_text(
+                color=colour("muted"),
+                baseline="top",
+                align=alt.expr("datum.share > 0.5 ? 'right' : 'left'"),
+                dx=alt.expr("datum.share > 0.5 ? -6 : 6"),
+            ).encode(y=alt.value(2), text="label:N"),
+        ],
+        "lines": [
+            layer("lines")
+            .mark_line(clip=True, strokeCap="round", strokeJoin="round", strokeWidth=width)
+            .encode(
+                x.x("x"),
+                y.y("y"),
+                role_colour(),
+                alt.StrokeDash("role:N", scale=role_scale("dash"), legend=None),
+                detail="line:N",
+            )
+        ],
+        "labels": [
+            layer("labels")
+            .mark_text(
+                align="left", baseline="middle", dx=9, fontWeight=600, lineHeight=LINE_HEIGHT
+            )
+            .encode(y.y("y"), role_colour(), x=alt.value("width"), text="label:N")
+        ],
+    }
+    drawn = [part for table, parts in layers.items() if table in tables for part in parts]
+    return specify(drawn, description, height, right=106 if "labels" in tables else 14)

@@ -1,0 +1,16 @@
+"""Will more marketing raise sales? What a model sees, against what an action does."""
+
+from causal_demo.lessons.lesson import Lesson
+from causal_demo.lessons.seeing_vs_doing.models import figures, stores
+from causal_demo.lessons.seeing_vs_doing.sentences import verdict
+from causal_demo.lessons.seeing_vs_doing.settings import PRESETS, SeeingSettings
+
+LESSON = Lesson(
+    name="seeing-vs-doing",
+    question="Will more marketing raise sales?",
+    defaults=SeeingSettings(),
+    presets=PRESETS,
+    figures=figures,
+    verdict=verdict,
+    data=stores,
+)

@@ -1,0 +1,1 @@
+"""Estimators, policies, curves and diagnostics. They see data and never the truth."""

@@ -1,0 +1,1 @@
+"""Controls, the page frame and the server. Only this package imports Streamlit."""

@@ -1,0 +1,223 @@
+// Panels of controls over one shared draft of the settings. See controls.py.
+
+const panels = new Map(); // A panel's root -> the function that shows the draft in it.
+let defaults = {};
+let moving = {}; // Values under a finger, which reach the address only on release.
+let waiting = {}; // The same, for sliders that are too slow to send before then.
+let sentMidDrag = false;
+let inFlight = false;
+
+const isDragging = () => Object.keys(moving).length > 0;
+const canonical = (values) => JSON.stringify(Object.entries(values).sort());
+
+function addressValues() {
+  const given = [...new URLSearchParams(location.search)];
+  return Object.fromEntries(given.filter(([name]) => Object.hasOwn(defaults, name)));
+}
+
+function writeAddress(changes) {
+  const url = new URL(location.href);
+  for (const [name, value] of Object.entries(changes)) {
+    if (value === null || String(value) === String(defaults[name])) url.searchParams.delete(name);
+    else url.searchParams.set(name, value);
+  }
+  if (url.href !== location.href) history.replaceState(history.state, "", url);
+}
+
+function show() {
+  const values = { ...defaults, ...addressValues(), ...moving, ...waiting };
+  for (const showIn of panels.values()) showIn(values);
+}
+
+// One request at a time: the next carries the latest value, so the chart never falls behind.
+function send() {
+  const link = window.causalDemoLink;
+  if (!link || inFlight) return;
+  const values = { ...addressValues(), ...moving };
+  if (canonical(values) === canonical(link.accepted) && sentMidDrag === isDragging()) return;
+  inFlight = true;
+  sentMidDrag = isDragging();
+  link.send({ values, dragging: sentMidDrag });
+}
+
+function move(control, value) {
+  (control.waits ? waiting : moving)[control.name] = value;
+  show();
+  send();
+}
+
+function settle(changes = {}) {
+  writeAddress({ ...moving, ...waiting, ...changes });
+  moving = {};
+  waiting = {};
+  inFlight = false; // A final value overtakes a slow answer, or a lost one.
+  show();
+  send();
+}
+
+function onAnswer() {
+  const link = window.causalDemoLink;
+  if (!link || !panels.size) return;
+  const address = new URLSearchParams(location.search);
+  const junk = Object.keys(link.rejected).filter((name) =>
+    address.getAll(name).includes(link.rejected[name]),
+  );
+  writeAddress(Object.fromEntries(junk.map((name) => [name, null])));
+  inFlight = false;
+  show();
+  send();
+}
+
+window.addEventListener("causal-demo:answer", onAnswer);
+
+// Links between pages go through Streamlit's own history handling, which spares a full reload.
+document.addEventListener("click", (event) => {
+  const anchor = event.target.closest?.("a[data-page]");
+  if (!anchor || event.metaKey || event.ctrlKey || event.shiftKey) return;
+  event.preventDefault();
+  history.pushState({}, "", anchor.href);
+  window.dispatchEvent(new PopStateEvent("popstate"));
+  anchor.closest("section")?.scrollTo(0, 0);
+});
+
+function element(tag, properties = {}, ...children) {
+  const node = Object.assign(document.createElement(tag), properties);
+  node.append(...children);
+  return node;
+}
+
+function heading({ name, label, help }, ...extras) {
+  const hint = element("button", { type: "button", className: "hint", tabIndex: -1 }, "?");
+  hint.ariaLabel = `About: ${label}`;
+  const tip = element("span", { id: `${name}-help`, className: "tip", role: "tooltip" }, help);
+  const text = element("label", { htmlFor: name, id: `${name}-label` }, label);
+  return element("div", { className: "heading" }, text, hint, tip, ...extras);
+}
+
+function field(control, properties) {
+  const input = element("input", { id: control.name, ...properties });
+  input.setAttribute("aria-describedby", `${control.name}-help`);
+  return input;
+}
+
+function format({ unit, step }, value) {
+  const scale = unit === "%" ? 100 : 1;
+  const decimals = (String(+(step * scale).toFixed(6)).split(".")[1] ?? "").length;
+  const fewest = unit === "$" && decimals ? 2 : decimals;
+  const digits = { minimumFractionDigits: fewest, maximumFractionDigits: fewest + 3 };
+  const size = Math.abs(value * scale).toLocaleString("en-US", digits);
+  return `${value < 0 ? "−" : ""}${unit === "$" ? "$" : ""}${size}${unit === "%" ? "%" : ""}`;
+}
+
+// Each builder returns its element and the function that shows a value in it.
+const builders = {
+  slider(control) {
+    const { low, high, step } = control;
+    const input = field(control, { type: "range", min: low, max: high, step });
+    const output = element("span", { className: "value", ariaHidden: true });
+    let keyHeld = false;
+    input.oninput = () => move(control, input.value);
+    input.onkeydown = (event) => (keyHeld = event.repeat);
+    input.onchange = () => keyHeld || settle();
+    // A drag that ends where it began, or a held key, fires no final change event.
+    input.onkeyup = input.onpointerup = input.ontouchend = input.onblur = () => {
+      keyHeld = false;
+      if (control.name in moving || control.name in waiting) settle();
+    };
+    const share = (value) => Math.min(Math.max((value - low) / (high - low), 0), 1);
+    const showValue = (value) => {
+      input.value = value;
+      input.ariaValueText = output.textContent = format(control, Number(value));
+      input.style.setProperty("--from", Math.min(share(0), share(value)));
+      input.style.setProperty("--to", Math.max(share(0), share(value)));
+    };
+    return [element("div", {}, heading(control, output), input), showValue];
+  },
+
+  seed(control) {
+    const { name, low, high } = control;
+    const input = field(control, { type: "number", min: low, max: high, required: true });
+    input.onchange = () => input.reportValidity() && settle({ [name]: input.valueAsNumber });
+    const fresh = element("button", { type: "button", className: "chip" }, "New");
+    fresh.ariaLabel = "New world";
+    fresh.onclick = () => settle({ [name]: 1 + Math.floor(Math.random() * 99999) });
+    let shown;
+    const showValue = (value) => {
+      if (value !== shown) input.value = shown = value;
+    };
+    return [element("div", {}, heading(control, input, fresh)), showValue];
+  },
+
+  choice(control) {
+    const { name, options } = control;
+    const group = element("div", { className: "options", role: "radiogroup" });
+    group.setAttribute("aria-labelledby", `${name}-label`);
+    const radios = Object.entries(options).map(([value, label]) => {
+      const radio = element("input", { type: "radio", name, value });
+      radio.onchange = () => settle({ [name]: value });
+      group.append(element("label", {}, radio, element("span", {}, label)));
+      return radio;
+    });
+    const showValue = (value) =>
+      radios.forEach((radio) => (radio.checked = radio.value === value.trim().toLowerCase()));
+    return [element("div", {}, heading(control), group), showValue];
+  },
+
+  switch(control) {
+    const input = field(control, { type: "checkbox", role: "switch" });
+    input.onchange = () => settle({ [control.name]: input.checked });
+    const showValue = (value) => (input.checked = /^\s*(true|yes|on|1)\s*$/i.test(value));
+    return [element("div", {}, heading(control, input)), showValue];
+  },
+};
+
+function presetRow(presets, updates) {
+  const chips = [...presets, ["Reset", {}]].map(([label, changes]) => {
+    const isReset = Object.keys(changes).length === 0;
+    const chip = element("button", { type: "button", className: isReset ? "reset" : "chip" }, label);
+    const target = { ...defaults, ...changes };
+    chip.onclick = () => settle(target);
+    const matches = (values) => Object.keys(target).every((n) => `${values[n]}` === `${target[n]}`);
+    if (!isReset) updates.push((values) => (chip.ariaPressed = matches(values)));
+    return chip;
+  });
+  const caption = element("span", { className: "caption" }, "Try");
+  return element("div", { className: "presets", role: "group", ariaLabel: "Presets" }, caption, ...chips);
+}
+
+function buildPanel({ controls, more, presets }) {
+  const updates = [];
+  const build = (control) => {
+    const [node, showValue] = builders[control.name === "seed" ? "seed" : control.kind](control);
+    node.className = `control ${control.kind}`;
+    updates.push((values) => showValue(values[control.name]));
+    return node;
+  };
+  const panel = element("div", { className: "panel" }, ...controls.map(build));
+  if (presets) panel.append(presetRow(presets, updates));
+  if (more.length) {
+    const summary = element("summary", {}, "More settings");
+    panel.append(element("details", {}, summary, element("div", {}, ...more.map(build))));
+  }
+  return [panel, (values) => updates.forEach((update) => update(values))];
+}
+
+export default function ({ data, parentElement: root }) {
+  const description = JSON.parse(data);
+  defaults = description.defaults;
+  const layout = data.replaceAll(/"waits": \w+/g, "");
+  const controls = [...description.controls, ...description.more];
+  if (root.layout === layout) {
+    // Only which sliders wait has changed. Keeping the panel keeps the focus and the open fold.
+    controls.forEach((control, index) => Object.assign(root.controls[index], control));
+  } else {
+    const [panel, showIn] = buildPanel(description);
+    root.querySelector(".panel")?.remove();
+    root.append(panel);
+    Object.assign(root, { layout, controls });
+    panels.set(root, showIn);
+    onAnswer();
+  }
+  show();
+  return () => panels.delete(root);
+}

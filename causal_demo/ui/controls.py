@@ -1,0 +1,111 @@
+"""Controls that send while they move, and keep the address bar in step.
+
+The browser owns the settings. Each panel of controls edits one draft of the query string; a
+single unseen link sends the draft, and waits for the server's answer before it sends the next.
+"""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any, Generic, TypeVar
+
+import streamlit as st
+
+from causal_demo.lessons.settings import Settings
+from causal_demo.ui.frame import asset
+from causal_demo.words import listed
+
+S = TypeVar("S", bound=Settings)
+
+# Query parameters that belong to Streamlit's tabs, or to whoever passed the link on.
+_NOT_SETTINGS = ("tab", "utm_", "fbclid", "gclid")
+
+
+@dataclass(frozen=True)
+class Request(Generic[S]):
+    """What the browser asked for, and the settings that came of it."""
+
+    settings: S
+    # The settings when a control was last let go, for work too slow to follow a drag.
+    settled: S
+    accepted: Mapping[str, str]
+    rejected: Mapping[str, str]
+
+    @property
+    def complaint(self) -> str:
+        """Why parts of the address were ignored. It quotes the visitor: show it as plain text."""
+        controls = self.settings.controls()
+        reasons = [
+            f"{name} must be {controls[name].allowed}, not “{_brief(value)}”, "
+            "so it has its default."
+            for name, value in self.rejected.items()
+            if name in controls
+        ]
+        unknown = [f"“{_brief(name)}”" for name in self.rejected if name not in controls]
+        if unknown:
+            reasons.append(f"This page has no setting called {listed(unknown[:5], 'or')}.")
+        return " ".join(["Part of this link was ignored.", *reasons]) if reasons else ""
+
+
+def read_request(defaults: S) -> Request[S]:
+    """The settings that the controls last sent or, before they have, those in the address."""
+    key = _link_key(defaults)
+    sent = st.session_state.get(key, {}).get("draft") or {"values": st.query_params.to_dict()}
+    controls = defaults.controls()
+    accepted, rejected = {}, {}
+    for name, value in sent["values"].items():
+        if name in controls and controls[name].read(value) is not None:
+            accepted[name] = value
+        elif not name.startswith(_NOT_SETTINGS):
+            rejected[name] = value
+    settings = defaults.changed(accepted)
+    if not sent.get("dragging"):
+        st.session_state[f"{key}-settled"] = settings
+    return Request(settings, st.session_state.get(f"{key}-settled", settings), accepted, rejected)
+
+
+def answer_request(request: Request[Any]) -> None:
+    """Tell the browser that its draft is drawn. Call it once, after all that follows a drag."""
+    st.session_state["answers"] = st.session_state.get("answers", 0) + 1
+    link = st.components.v2.component("causal_demo_link", js=asset("link.js"))
+    data = {
+        "accepted": request.accepted,
+        "rejected": request.rejected,
+        "count": st.session_state["answers"],
+    }
+    link(key=_link_key(request.settings), data=data, on_draft_change=lambda: None)
+
+
+def controls(
+    settings: Settings,
+    names: Sequence[str],
+    *,
+    more: Sequence[str] = (),
+    presets: Mapping[str, Mapping[str, Any]] | None = None,
+) -> None:
+    """A panel with the named settings' controls. `more` fold away; `presets` also add a reset."""
+    declared, slow = settings.controls(), settings.slow_settings()
+
+    def describe(name: str) -> dict[str, Any]:
+        kind = type(declared[name]).__name__.lower()
+        return asdict(declared[name]) | {"name": name, "kind": kind, "waits": name in slow}
+
+    panel = st.components.v2.component(
+        "causal_demo_controls", css=asset("controls.css"), js=asset("controls.js")
+    )
+    # Nothing here follows the values, so a drag never sends or rebuilds a panel.
+    data = {
+        "controls": [describe(name) for name in names],
+        "more": [describe(name) for name in more],
+        "presets": presets and list(presets.items()),
+        "defaults": vars(type(settings)()),
+    }
+    panel(key=f"controls-{type(settings).__name__}-{names[0]}", data=json.dumps(data))
+
+
+def _link_key(settings: Settings) -> str:
+    return f"link-{type(settings).__name__}"
+
+
+def _brief(text: str) -> str:
+    return text if len(text) <= 30 else f"{text[:30]}…"

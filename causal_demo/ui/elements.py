@@ -1,0 +1,78 @@
+"""The pieces that pages are set in. Every string is escaped here, so text stays text."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from html import escape
+
+import streamlit as st
+
+from causal_demo.charts.chart import Chart
+from causal_demo.charts.palette import Role
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A headline number, in the colour of its role."""
+
+    label: str
+    role: Role
+    value: str
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Card:
+    """A link to the page at `path`."""
+
+    path: str
+    kicker: str
+    title: str
+
+
+def opening(title: str, standfirst: str) -> None:
+    st.html(f'<header class="opening"><h1>{escape(title)}</h1><p>{escape(standfirst)}</p></header>')
+
+
+def notice(text: str) -> None:
+    st.html(f'<p class="notice" role="status">{escape(text)}</p>')
+
+
+def figures(headlines: Sequence[Figure]) -> None:
+    cells = (
+        f'<div class="figure role-{figure.role}"><span class="label">{escape(figure.label)}</span>'
+        f'<span class="value">{escape(figure.value)}</span>'
+        f'<span class="note">{escape(figure.note)}</span></div>'
+        for figure in headlines
+    )
+    st.html(f'<div class="figures">{"".join(cells)}</div>')
+
+
+def verdict(sentence: str) -> None:
+    """A sentence computed from the figures. Its only markup is **bold**."""
+    marked = re.sub(r"\*\*(.+?)\*\*", r"<b>\1</b>", escape(sentence))
+    st.html(f'<p class="verdict">{marked}</p>')
+
+
+def prose(markdown: str) -> None:
+    """The lesson's own words, in which a dollar sign is money and not the start of a formula."""
+    st.markdown(markdown.replace("$", r"\$"))
+
+
+def chart(picture: Chart) -> None:
+    spec = {**picture.spec, "datasets": picture.tables}
+    st.vega_lite_chart(spec=spec, theme=None, width="stretch")
+
+
+def drawing(svg: str) -> None:
+    # st.html strips SVG.
+    st.markdown(f'<div class="drawing">{svg}</div>', unsafe_allow_html=True)
+
+
+def cards(links: Sequence[Card]) -> None:
+    anchors = (
+        f'<a href="./{escape(card.path)}" data-page><small>{escape(card.kicker)}</small>'
+        f"<b>{escape(card.title)}</b></a>"
+        for card in links
+    )
+    st.html(f'<nav class="cards">{"".join(anchors)}</nav>')

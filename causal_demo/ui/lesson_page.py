@@ -1,0 +1,105 @@
+"""The pattern that every lesson's page follows: question, controls, picture, verdict, tabs."""
+
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from textwrap import dedent
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from causal_demo.charts.chart import Chart
+from causal_demo.lessons import NAMES, find_lesson
+from causal_demo.lessons.lesson import Figures, Lesson, S
+from causal_demo.ui import elements
+from causal_demo.ui.controls import Request, answer_request, controls, read_request
+from causal_demo.ui.elements import Card, Figure
+
+LUCK = "Is it luck?"
+
+
+def lesson_page(
+    lesson: Lesson[S],
+    *,
+    standfirst: str,
+    main_controls: Sequence[str],
+    headline: Callable[[S, Figures], Sequence[Figure]],
+    picture: Callable[[S], Chart],
+    tabs: Mapping[str, Callable[[S], None]],
+    controls_in_tabs: Collection[str] = (),
+    slow_tabs: Collection[str] = (LUCK,),
+) -> None:
+    """Draw a lesson. Only the open tab runs, and a slow one waits for a slider's release."""
+    request = read_request(lesson.defaults)
+    settings = request.settings
+    placed = {*main_controls, *controls_in_tabs}
+    more = sorted((n for n in settings.controls() if n not in placed), key=lambda n: n == "seed")
+
+    with stage(lesson.question, standfirst, request):
+        with st.container(key="scene"):
+            controls(settings, main_controls, more=more, presets=lesson.presets)
+            result = lesson.run(settings)
+            main_picture = picture(settings)
+            elements.figures(headline(settings, result.figures))
+            elements.chart(main_picture)
+            elements.verdict(result.verdict)
+        with st.container(key="below"):
+            panes = st.tabs(list(tabs), key="tab", on_change="rerun", bind="query-params")
+            name, pane = next(
+                (name, pane) for name, pane in zip(tabs, panes, strict=True) if pane.open
+            )
+            if name not in slow_tabs:
+                with pane:
+                    tabs[name](settings)
+            _next_lesson(lesson)
+            answer_request(request)
+            if name in slow_tabs:
+                with pane:
+                    tabs[name](request.settled)
+
+
+@contextmanager
+def stage(title: str, standfirst: str, request: Request[Any]) -> Iterator[None]:
+    """The page's opening, then a grid for its scene, with a spinner if that takes a while."""
+    with st.container(gap="xsmall"):
+        elements.opening(title, standfirst)
+        if request.complaint:
+            elements.notice(request.complaint)
+    with st.container(key="busy").spinner("Fitting models…"), st.container(key="stage"):
+        yield
+
+
+def many_worlds(lesson: Lesson[S], settings: S, worlds: int) -> pd.DataFrame:
+    """The lesson's figures in fresh worlds, a row each. Any new request cuts the run short."""
+    slot = st.empty()
+    if st.session_state.get("worlds-of") != (settings, worlds):
+        rows = []
+        for row in lesson.many_worlds(settings, worlds):
+            rows.append(row)
+            slot.progress(len(rows) / worlds, f"World {len(rows)} of {worlds}")
+        st.session_state.update({"worlds": pd.DataFrame(rows), "worlds-of": (settings, worlds)})
+        slot.empty()
+    table: pd.DataFrame = st.session_state["worlds"]
+    return table
+
+
+def take_it_home(lesson: Lesson[S], settings: S, code: str) -> None:
+    """The end of a maths tab: `code` that runs as it stands, the command, and the data."""
+    changes = settings.changes()
+    st.markdown("#### Run it yourself")
+    st.code(dedent(code).strip(), language="python")
+    flags = "".join(f" --set {name}={value}" for name, value in changes.items())
+    st.markdown("This page's figures, from a terminal:")
+    st.code(f"causal-demo lesson {lesson.name}{flags}", language=None, wrap_lines=True)
+    st.download_button(
+        "Download the data (CSV)",
+        lambda: lesson.data(settings).to_csv(index=False),
+        file_name=f"{lesson.name}-world-{settings.seed}.csv",
+        mime="text/csv",
+        on_click="ignore",
+    )
+
+
+def _next_lesson(lesson: Lesson[Any]) -> None:
+    for name in NAMES[NAMES.index(lesson.name) + 1 :][:1]:
+        elements.cards([Card(name, "Next lesson →", find_lesson(name).question)])

@@ -1,0 +1,41 @@
+"""What the server process does once, before its first visitor."""
+
+import os
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib import import_module
+from threading import Thread
+
+from cachetools.func import lru_cache
+from streamlit import net_util
+from threadpoolctl import threadpool_limits
+
+from causal_demo.lessons import NAMES, find_lesson, run_lesson
+
+# Streamlit asks a public web service for this machine's address when it listens on every
+# interface, and has no setting to stop it. The dashboard makes no outside request.
+net_util.get_external_ip = lambda: None
+
+
+@asynccontextmanager
+async def lifespan(_app: object) -> AsyncIterator[None]:
+    # With a thread per core in every fit, visitors starve each other. OpenMP reads the variable
+    # when scikit-learn loads; NumPy may have loaded already, and is told directly.
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+    threadpool_limits(1)
+    Thread(target=_warm_up, daemon=True).start()
+    yield
+
+
+@lru_cache(maxsize=1)
+def load_libraries() -> None:
+    """Import the heavy modules in one thread while the others wait: racing imports can fail."""
+    import_module("causal_demo.ui.lesson_page")
+    for name in NAMES:
+        find_lesson(name)
+
+
+def _warm_up() -> None:
+    load_libraries()
+    for name in NAMES:
+        run_lesson(name)

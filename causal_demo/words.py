@@ -1,0 +1,35 @@
+"""Numbers and lists as they are written in a sentence."""
+
+from collections.abc import Iterable
+
+
+def number(value: float, decimals: int = 0, *, signed: bool = False, prefix: str = "") -> str:
+    """A number with a true minus sign, and no sign at all where it rounds to zero."""
+    rounded = round(value, decimals)
+    sign = "−" if rounded < 0 else "+" if signed and rounded > 0 else ""
+    return f"{sign}{prefix}{abs(rounded):,.{max(decimals, 0)}f}"
+
+
+def money(value: float, decimals: int = 0, *, signed: bool = False) -> str:
+    """An amount of money. Negative `decimals` round to tens, hundreds and so on."""
+    return number(value, decimals, signed=signed, prefix="$")
+
+
+def percent(share: float, decimals: int = 0, *, signed: bool = False) -> str:
+    return number(100 * share, decimals, signed=signed) + "%"
+
+
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    """A count with its noun: 1 row, 2,000 rows."""
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def listed(items: Iterable[str], last: str = "and") -> str:
+    """Items in running text: a, b and c."""
+    words = list(items)
+    return f" {last} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def aligned(equations: Iterable[str]) -> str:
+    """LaTeX lines, stacked and lined up at their & signs."""
+    return r"\begin{aligned}" + r" \\ ".join(equations) + r"\end{aligned}"
