@@ -2,15 +2,17 @@
 
 import streamlit as st
 
+from causal_demo.lessons import TITLES
 from causal_demo.ui.frame import dress_page
 from causal_demo.ui.server import lifespan
 
 
 def main() -> None:
-    pages = [
-        st.Page("pages/home.py", title="Home", default=True),
-        st.Page("pages/seeing_vs_doing.py", title="Seeing vs doing", url_path="seeing-vs-doing"),
+    lessons = [
+        st.Page(f"pages/{name.replace('-', '_')}.py", title=title, url_path=name)
+        for name, title in TITLES.items()
     ]
+    pages = [st.Page("pages/home.py", title="Home", default=True), *lessons]
     page = st.navigation(pages, position="top")
     dress_page(page.title)
     page.run()

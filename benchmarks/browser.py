@@ -74,7 +74,8 @@ def settle(page):
     """Wait until the server has answered the page's current address, and the charts are drawn."""
     page.wait_for_function(
         """() => {
-            const link = window.causalDemoLink;
+            const link = window.causalDemoLinks?.page;
+            if (document.querySelector('[data-testid=stException]')) throw Error('Page crashed.');
             const app = document.querySelector('[data-testid=stApp]');
             if (!link || app.dataset.testScriptState !== 'notRunning') return false;
             const address = new URLSearchParams(location.search);
@@ -85,7 +86,7 @@ def settle(page):
                 && !document.querySelector('[data-stale=true], [data-testid=stSkeleton]')
                 && charts.every((chart) => chart.querySelector('svg .role-mark'));
         }""",
-        timeout=180_000,
+        timeout=90_000,
     )
 
 
@@ -97,9 +98,9 @@ def visit(browser, url, device=PROJECTOR, **options):
 
 
 def open_tab(page, name):
-    answers = page.evaluate("causalDemoLink.count")
+    answers = page.evaluate("causalDemoLinks.page.count")
     page.get_by_role("tab", name=name).click()
-    page.wait_for_function(f"causalDemoLink.count > {answers}", timeout=180_000)
+    page.wait_for_function(f"causalDemoLinks.page.count > {answers}", timeout=90_000)
     settle(page)
 
 

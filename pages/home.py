@@ -8,41 +8,38 @@ from causal_demo.lessons.seeing_vs_doing.models import figures
 from causal_demo.lessons.seeing_vs_doing.sentences import dollars, trend_verdict
 from causal_demo.lessons.seeing_vs_doing.settings import HomeSettings
 from causal_demo.ui import elements
-from causal_demo.ui.controls import answer_request, controls, read_request
+from causal_demo.ui.controls import answer_request, controls
 from causal_demo.ui.elements import Card, Figure
-from causal_demo.ui.lesson_page import stage
+from causal_demo.ui.stage import stage
 
-request = read_request(HomeSettings())
-settings = request.settings.in_the_lesson()
 
-with stage(
-    "A good forecast can be bad advice",
-    "Each dot is a simulated store, so we know what its marketing really does. Drag the slider.",
-    request,
-):
-    with st.container(key="scene"):
-        controls(request.settings, ["competition_to_marketing"])
-        found = figures(settings)
-        per = "in sales per $1,000 of marketing"
-        elements.figures(
-            [
-                Figure("The forecast says", "prediction", dollars(found["pdp_slope"]), per),
-                Figure("What really happens", "truth", dollars(found["true_effect"]), per),
-                Figure(
-                    "A causal method finds",
-                    "causal",
-                    dollars(found["adjusted_slope"]),
-                    "from the same stores",
-                ),
-            ]
-        )
-        elements.chart(home_picture(settings))
-        elements.verdict(trend_verdict(settings, found))
-    with st.container(key="contents"):
-        elements.cards(
-            [
-                Card(name, f"Lesson {place}", find_lesson(name).question)
-                for place, name in enumerate(NAMES, start=1)
-            ]
-        )
-answer_request(request)
+def scene(home: HomeSettings) -> None:
+    controls(home, ["competition_to_marketing"])
+    settings = home.in_the_lesson()
+    found = figures(settings)
+    per = "in sales per $1,000 of marketing"
+    causal = dollars(found["adjusted_slope"])
+    elements.figures(
+        [
+            Figure("The forecast says", "prediction", dollars(found["pdp_slope"]), per),
+            Figure("What really happens", "truth", dollars(found["true_effect"]), per),
+            Figure("A causal method finds", "causal", causal, "from the very same stores"),
+        ]
+    )
+    elements.chart(home_picture(settings))
+    elements.verdict(trend_verdict(settings, found))
+
+
+TITLE = "A good forecast can be bad advice"
+STANDFIRST = (
+    "Each dot is a simulated store, so we know what marketing really does. Drag the slider."
+)
+
+with st.container(key="home"), stage(TITLE, STANDFIRST, HomeSettings(), scene) as request:
+    elements.cards(
+        [
+            Card(name, f"Lesson {place}", find_lesson(name).question)
+            for place, name in enumerate(NAMES, start=1)
+        ]
+    )
+    answer_request(request)

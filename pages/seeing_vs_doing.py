@@ -73,7 +73,7 @@ def fix(settings: SeeingSettings) -> None:
 
 def luck(settings: SeeingSettings) -> None:
     count = 20 if settings.model == "boosted" else 60
-    prose(f"The same settings in {count} fresh worlds, a dot each. The upright line is the truth.")
+    prose(f"The same settings in {count} fresh worlds, a dot each. The tick is the truth.")
     worlds = many_worlds(LESSON, settings, count)
     chart(pictures.luck_picture(worlds))
     for subject, key in (("The model", "pdp_slope"), ("The causal estimate", "adjusted_slope")):

@@ -108,13 +108,17 @@ def _labels(lines: Sequence[Line], y: Axis, height: int) -> pd.DataFrame:
 def _spec(
     x: Axis, y: Axis, description: str, height: int, tables: frozenset[str], cloud: Role | None
 ) -> dict[str, Any]:
-    width = alt.expr(f"{ {role: style.width for role, style in ROLES.items()} }[datum.role]")
+    widths = (f"datum.role == '{role}' ? {style.width} : " for role, style in ROLES.items())
+    width = alt.expr("".join(widths) + "0")
     marker = layer("marker").encode(x.x("x"))
     layers = {
+        # One path broken after every point draws as dots, and far sooner than a shape for each.
         "cloud": [
             layer("cloud")
-            .mark_circle(size=26, opacity=0.28, clip=True, color=colour(cloud or "baseline"))
-            .encode(x.x("x"), y.y("y"))
+            .transform_calculate(y="[datum.y, null]")
+            .transform_flatten(["y"])
+            .mark_line(order=False, clip=True, strokeCap="round", strokeWidth=5.5, opacity=0.3)
+            .encode(x.x("x"), y.y("y"), color=alt.value(colour(cloud or "baseline")))
         ],
         "bands": [
             layer("bands")

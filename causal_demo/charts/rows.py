@@ -85,7 +85,8 @@ def _captions(count: int, lift: int) -> list[alt.Chart]:
 
 def _track(count: int, thickness: int) -> alt.Chart:
     track = layer("rows").mark_rule(color=colour("panel"), strokeWidth=thickness)
-    return track.encode(_row(count), x=alt.value(0), x2=alt.value("width"))
+    drawn: alt.Chart = track.encode(_row(count), x=alt.value(0), x2=alt.value("width"))
+    return drawn
 
 
 @lru_cache(maxsize=256)

@@ -9,7 +9,11 @@ from causal_demo.words import listed
 if TYPE_CHECKING:
     from causal_demo.lessons.lesson import Lesson, LessonResult
 
-NAMES = ("seeing-vs-doing",)
+# In teaching order. A lesson's name is also its address, and its module's and its page's name.
+TITLES = {
+    "seeing-vs-doing": "Seeing vs doing",
+}
+NAMES = tuple(TITLES)
 
 
 def find_lesson(name: str) -> "Lesson[Any]":

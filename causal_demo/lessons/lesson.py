@@ -1,14 +1,14 @@
 """What every lesson is made of."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 import pandas as pd
 from cachetools.func import lru_cache
 from joblib import Parallel, delayed
 
-from causal_demo.lessons.settings import LessonSettings
+from causal_demo.lessons.settings import LessonSettings, Presets
 
 S = TypeVar("S", bound=LessonSettings)
 Figures = dict[str, float]
@@ -28,7 +28,7 @@ class Lesson(Generic[S]):
     name: str
     question: str
     defaults: S
-    presets: Mapping[str, Mapping[str, Any]]
+    presets: Presets
     figures: Callable[[S], Figures]
     verdict: Callable[[S, Figures], str]
     data: Callable[[S], pd.DataFrame]

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 World = TypeVar("World", bound="DataclassInstance")
 Number = TypeVar("Number", int, float)
+Presets = Mapping[str, Mapping[str, Any]]
 
 _SWITCH_WORDS = dict.fromkeys(["true", "yes", "on", "1"], True) | dict.fromkeys(
     ["false", "no", "off", "0"], False

@@ -22,4 +22,4 @@ def partial_dependence(
     copies[:, column] = np.repeat(grid, len(background))
     curve: Floats = predict(copies).reshape(len(grid), -1).mean(axis=1)
     # The thinned rows give the curve's shape; all rows give its level.
-    return curve + predict(features).mean() - predict(background).mean()
+    return curve + float(predict(features).mean() - predict(background).mean())

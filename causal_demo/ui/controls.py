@@ -1,21 +1,24 @@
 """Controls that send while they move, and keep the address bar in step.
 
-The browser owns the settings. Each panel of controls edits one draft of the query string; a
-single unseen link sends the draft, and waits for the server's answer before it sends the next.
+The browser owns the settings. Each panel of controls edits one draft of the query string. An
+unseen link sends the draft, and waits for the server's answer before it sends the next. There are
+two links: the scene's reruns only the main picture, and serves a drag while nothing below it is
+in view; the page's reruns everything.
 """
 
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Literal, TypeVar, get_args
 
 import streamlit as st
 
-from causal_demo.lessons.settings import Settings
+from causal_demo.lessons.settings import Presets, Settings
 from causal_demo.ui.frame import asset
 from causal_demo.words import listed
 
 S = TypeVar("S", bound=Settings)
+Scope = Literal["scene", "page"]
 
 # Query parameters that belong to Streamlit's tabs, or to whoever passed the link on.
 _NOT_SETTINGS = ("tab", "utm_", "fbclid", "gclid")
@@ -49,8 +52,12 @@ class Request(Generic[S]):
 
 def read_request(defaults: S) -> Request[S]:
     """The settings that the controls last sent or, before they have, those in the address."""
-    key = _link_key(defaults)
-    sent = st.session_state.get(key, {}).get("draft") or {"values": st.query_params.to_dict()}
+    links = (st.session_state.get(_link_key(defaults, scope), {}) for scope in get_args(Scope))
+    sent = max(
+        filter(None, (link.get("draft") for link in links)),
+        key=lambda draft: draft["serial"],
+        default={"values": st.query_params.to_dict()},
+    )
     controls = defaults.controls()
     accepted, rejected = {}, {}
     for name, value in sent["values"].items():
@@ -59,21 +66,23 @@ def read_request(defaults: S) -> Request[S]:
         elif not name.startswith(_NOT_SETTINGS):
             rejected[name] = value
     settings = defaults.changed(accepted)
+    key = f"settled-{type(defaults).__name__}"
     if not sent.get("dragging"):
-        st.session_state[f"{key}-settled"] = settings
-    return Request(settings, st.session_state.get(f"{key}-settled", settings), accepted, rejected)
+        st.session_state[key] = settings
+    return Request(settings, st.session_state.get(key, settings), accepted, rejected)
 
 
-def answer_request(request: Request[Any]) -> None:
+def answer_request(request: Request[Any], scope: Scope = "page") -> None:
     """Tell the browser that its draft is drawn. Call it once, after all that follows a drag."""
     st.session_state["answers"] = st.session_state.get("answers", 0) + 1
     link = st.components.v2.component("causal_demo_link", js=asset("link.js"))
     data = {
+        "scope": scope,
         "accepted": request.accepted,
         "rejected": request.rejected,
         "count": st.session_state["answers"],
     }
-    link(key=_link_key(request.settings), data=data, on_draft_change=lambda: None)
+    link(key=_link_key(request.settings, scope), data=data, on_draft_change=lambda: None)
 
 
 def controls(
@@ -81,7 +90,7 @@ def controls(
     names: Sequence[str],
     *,
     more: Sequence[str] = (),
-    presets: Mapping[str, Mapping[str, Any]] | None = None,
+    presets: Presets | None = None,
 ) -> None:
     """A panel with the named settings' controls. `more` fold away; `presets` also add a reset."""
     declared, slow = settings.controls(), settings.slow_settings()
@@ -103,8 +112,8 @@ def controls(
     panel(key=f"controls-{type(settings).__name__}-{names[0]}", data=json.dumps(data))
 
 
-def _link_key(settings: Settings) -> str:
-    return f"link-{type(settings).__name__}"
+def _link_key(settings: Settings, scope: Scope) -> str:
+    return f"link-{scope}-{type(settings).__name__}"
 
 
 def _brief(text: str) -> str:

@@ -1,7 +1,6 @@
 """The pattern that every lesson's page follows: question, controls, picture, verdict, tabs."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Mapping, Sequence
 from textwrap import dedent
 from typing import Any
 
@@ -12,8 +11,9 @@ from causal_demo.charts.chart import Chart
 from causal_demo.lessons import NAMES, find_lesson
 from causal_demo.lessons.lesson import Figures, Lesson, S
 from causal_demo.ui import elements
-from causal_demo.ui.controls import Request, answer_request, controls, read_request
+from causal_demo.ui.controls import answer_request, controls
 from causal_demo.ui.elements import Card, Figure
+from causal_demo.ui.stage import stage
 
 LUCK = "Is it luck?"
 
@@ -30,43 +30,32 @@ def lesson_page(
     slow_tabs: Collection[str] = (LUCK,),
 ) -> None:
     """Draw a lesson. Only the open tab runs, and a slow one waits for a slider's release."""
-    request = read_request(lesson.defaults)
-    settings = request.settings
     placed = {*main_controls, *controls_in_tabs}
-    more = sorted((n for n in settings.controls() if n not in placed), key=lambda n: n == "seed")
+    rest = [name for name in lesson.defaults.controls() if name not in placed]
+    more = sorted(rest, key=lambda name: name == "seed")
 
-    with stage(lesson.question, standfirst, request):
-        with st.container(key="scene"):
-            controls(settings, main_controls, more=more, presets=lesson.presets)
-            result = lesson.run(settings)
-            main_picture = picture(settings)
-            elements.figures(headline(settings, result.figures))
-            elements.chart(main_picture)
-            elements.verdict(result.verdict)
-        with st.container(key="below"):
-            panes = st.tabs(list(tabs), key="tab", on_change="rerun", bind="query-params")
-            name, pane = next(
-                (name, pane) for name, pane in zip(tabs, panes, strict=True) if pane.open
-            )
-            if name not in slow_tabs:
-                with pane:
-                    tabs[name](settings)
-            _next_lesson(lesson)
-            answer_request(request)
-            if name in slow_tabs:
-                with pane:
-                    tabs[name](request.settled)
+    def scene(settings: S) -> None:
+        controls(settings, main_controls, more=more, presets=lesson.presets)
+        result = lesson.run(settings)
+        main_picture = picture(settings)
+        elements.figures(headline(settings, result.figures))
+        elements.chart(main_picture)
+        elements.verdict(result.verdict)
 
-
-@contextmanager
-def stage(title: str, standfirst: str, request: Request[Any]) -> Iterator[None]:
-    """The page's opening, then a grid for its scene, with a spinner if that takes a while."""
-    with st.container(gap="xsmall"):
-        elements.opening(title, standfirst)
-        if request.complaint:
-            elements.notice(request.complaint)
-    with st.container(key="busy").spinner("Fitting models…"), st.container(key="stage"):
-        yield
+    with (
+        stage(lesson.question, standfirst, lesson.defaults, scene) as request,
+        st.container(key="below"),
+    ):
+        panes = st.tabs(list(tabs), key="tab", on_change="rerun", bind="query-params")
+        name, pane = next(pair for pair in zip(tabs, panes, strict=True) if pair[1].open)
+        if name not in slow_tabs:
+            with pane:
+                tabs[name](request.settings)
+        _next_lesson(lesson)
+        answer_request(request)
+        if name in slow_tabs:
+            with pane:
+                tabs[name](request.settled)
 
 
 def many_worlds(lesson: Lesson[S], settings: S, worlds: int) -> pd.DataFrame:

@@ -14,7 +14,7 @@ from causal_demo.lessons import NAMES, find_lesson, run_lesson
 
 # Streamlit asks a public web service for this machine's address when it listens on every
 # interface, and has no setting to stop it. The dashboard makes no outside request.
-net_util.get_external_ip = lambda: None
+net_util.get_external_ip = lambda: None  # type: ignore[assignment]
 
 
 @asynccontextmanager

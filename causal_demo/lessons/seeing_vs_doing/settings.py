@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from causal_demo.lessons.settings import (
     LessonSettings,
+    Presets,
     Settings,
     choice,
     rows_slider,
@@ -98,7 +99,7 @@ class HomeSettings(Settings):
         return SeeingSettings(sees_competition=False, sees_visits=False).changed(vars(self))
 
 
-PRESETS = {
+PRESETS: Presets = {
     "Wrong sign": {"sees_competition": False, "sees_visits": False},
     "Too good to be true": {
         "competition_to_marketing": -0.8,

@@ -1,11 +1,15 @@
 // Panels of controls over one shared draft of the settings. See controls.py.
 
+const TAB_STRIP_HEIGHT = 120;
+
 const panels = new Map(); // A panel's root -> the function that shows the draft in it.
 let defaults = {};
 let moving = {}; // Values under a finger, which reach the address only on release.
 let waiting = {}; // The same, for sliders that are too slow to send before then.
 let sentMidDrag = false;
-let inFlight = false;
+let inFlight = null; // The scope of the link whose answer is awaited.
+let serial = 0;
+let onlySceneInView = false;
 
 const isDragging = () => Object.keys(moving).length > 0;
 const canonical = (values) => JSON.stringify(Object.entries(values).sort());
@@ -31,16 +35,21 @@ function show() {
 
 // One request at a time: the next carries the latest value, so the chart never falls behind.
 function send() {
-  const link = window.causalDemoLink;
+  const dragging = isDragging();
+  const link = window.causalDemoLinks?.[dragging && onlySceneInView ? "scene" : "page"];
   if (!link || inFlight) return;
   const values = { ...addressValues(), ...moving };
-  if (canonical(values) === canonical(link.accepted) && sentMidDrag === isDragging()) return;
-  inFlight = true;
-  sentMidDrag = isDragging();
-  link.send({ values, dragging: sentMidDrag });
+  if (canonical(values) === canonical(link.accepted) && sentMidDrag === dragging) return;
+  inFlight = link.scope;
+  sentMidDrag = dragging;
+  link.send({ values, dragging, serial: ++serial });
 }
 
 function move(control, value) {
+  if (!isDragging()) {
+    const below = document.querySelector(".st-key-below")?.getBoundingClientRect().top ?? Infinity;
+    onlySceneInView = below + TAB_STRIP_HEIGHT > window.innerHeight;
+  }
   (control.waits ? waiting : moving)[control.name] = value;
   show();
   send();
@@ -50,25 +59,24 @@ function settle(changes = {}) {
   writeAddress({ ...moving, ...waiting, ...changes });
   moving = {};
   waiting = {};
-  inFlight = false; // A final value overtakes a slow answer, or a lost one.
+  inFlight = null; // A final value overtakes a slow answer, or a lost one.
   show();
   send();
 }
 
-function onAnswer() {
-  const link = window.causalDemoLink;
+function onAnswer(link) {
   if (!link || !panels.size) return;
   const address = new URLSearchParams(location.search);
   const junk = Object.keys(link.rejected).filter((name) =>
     address.getAll(name).includes(link.rejected[name]),
   );
   writeAddress(Object.fromEntries(junk.map((name) => [name, null])));
-  inFlight = false;
+  if (link.scope === inFlight || link.scope === "page") inFlight = null;
   show();
   send();
 }
 
-window.addEventListener("causal-demo:answer", onAnswer);
+window.addEventListener("causal-demo:answer", (event) => onAnswer(event.detail));
 
 // Links between pages go through Streamlit's own history handling, which spares a full reload.
 document.addEventListener("click", (event) => {
@@ -117,7 +125,7 @@ const builders = {
     const output = element("span", { className: "value", ariaHidden: true });
     let keyHeld = false;
     input.oninput = () => move(control, input.value);
-    input.onkeydown = (event) => (keyHeld = event.repeat);
+    input.addEventListener("keydown", (event) => (keyHeld = event.repeat));
     input.onchange = () => keyHeld || settle();
     // A drag that ends where it began, or a held key, fires no final change event.
     input.onkeyup = input.onpointerup = input.ontouchend = input.onblur = () => {
@@ -141,10 +149,7 @@ const builders = {
     const fresh = element("button", { type: "button", className: "chip" }, "New");
     fresh.ariaLabel = "New world";
     fresh.onclick = () => settle({ [name]: 1 + Math.floor(Math.random() * 99999) });
-    let shown;
-    const showValue = (value) => {
-      if (value !== shown) input.value = shown = value;
-    };
+    const showValue = (value) => (input.value = value);
     return [element("div", {}, heading(control, input, fresh)), showValue];
   },
 
@@ -190,7 +195,10 @@ function buildPanel({ controls, more, presets }) {
   const build = (control) => {
     const [node, showValue] = builders[control.name === "seed" ? "seed" : control.kind](control);
     node.className = `control ${control.kind}`;
-    updates.push((values) => showValue(values[control.name]));
+    let shown;
+    updates.push((values) => {
+      if (values[control.name] !== shown) showValue((shown = values[control.name]));
+    });
     return node;
   };
   const panel = element("div", { className: "panel" }, ...controls.map(build));
@@ -216,7 +224,7 @@ export default function ({ data, parentElement: root }) {
     root.append(panel);
     Object.assign(root, { layout, controls });
     panels.set(root, showIn);
-    onAnswer();
+    onAnswer(window.causalDemoLinks?.page);
   }
   show();
   return () => panels.delete(root);

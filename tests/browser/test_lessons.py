@@ -1,0 +1,47 @@
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.browser import PHONE, open_tab, settle
+from benchmarks.drag import LIVE_SLIDERS, drag
+from causal_demo.lessons import NAMES
+
+every_page = pytest.mark.parametrize("path", ["", *NAMES])
+
+
+def numbers(page):
+    return page.locator(".st-key-scene :is(.figures, .verdict)").all_inner_texts()
+
+
+@every_page
+def test_the_scene_fits_a_projector_and_follows_a_drag_without_a_jump(open_page, path):
+    page = open_page(path)
+    for part in (".figures", ".stVegaLiteChart", ".verdict"):
+        expect(page.locator(part).first).to_be_in_viewport(ratio=0.99)
+    result = drag(page, page.evaluate(LIVE_SLIDERS)[0], seconds=60, until_redraws=8)
+    assert result.redraws >= 3
+    assert result.faults == []
+    assert numbers(open_page(page.url)) == numbers(page)
+
+
+@every_page
+def test_nothing_overflows_a_phone(open_page, path):
+    page = open_page(path, PHONE, color_scheme="dark")
+    for tab in page.get_by_role("tab").all_inner_texts()[::-1] or [None]:
+        if tab == "Is it luck?":
+            continue
+        if tab:
+            open_tab(page, tab)
+        main = page.get_by_test_id("stMain")
+        assert main.evaluate("main => main.scrollWidth") <= 390, tab
+
+
+def test_the_home_page_leads_into_the_lessons_and_back(open_page):
+    page = open_page("?competition_to_marketing=-1")
+    before = numbers(page)
+    page.get_by_role("link", name="Lesson 1").click()
+    expect(page.locator("h1")).to_have_text("Will more marketing raise sales?")
+    expect(page.locator("#competition_to_marketing")).to_have_value("0.6")
+    page.go_back()
+    expect(page.locator("h1")).to_contain_text("A good forecast")
+    settle(page)
+    assert numbers(page) == before

@@ -1,0 +1,29 @@
+"""The installed command, started in an empty directory. CI also runs these on the built wheel."""
+
+import socket
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.browser import PROJECTOR, dashboard, settle
+from causal_demo.lessons import NAMES
+
+
+@pytest.mark.parametrize("path", ["", *NAMES])
+def test_a_page_loads_as_the_first_request_themed_and_with_no_outside_request(browser, path):
+    with dashboard() as url, browser.new_context(**PROJECTOR) as context:
+        hosts = set()
+        context.on("request", lambda request: hosts.add(urlsplit(request.url).hostname))
+        page = context.new_page()
+        page.goto(f"{url}/{path}")
+        settle(page)
+        assert urlsplit(page.url).path == f"/{path}"
+        expect(page.get_by_role("link", name="Seeing vs doing")).to_be_visible()
+        expect(page.locator(".stApp")).to_have_css("background-color", "rgb(252, 251, 248)")
+        assert hosts - {None} == {"127.0.0.1"}
+
+
+def test_the_server_listens_on_one_loopback_address_and_not_on_all(site):
+    with pytest.raises(OSError):  # noqa: PT011
+        socket.create_connection(("127.0.0.2", urlsplit(site).port), timeout=2)

@@ -1,0 +1,21 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from tests.support import ROOT, unavailable
+
+# Tests run one process per core, so threads inside a fit would only get in each other's way.
+os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def reference_data():
+    folder = Path(os.environ.get("CAUSAL_DEMO_DATA", ROOT.parent / "shared" / "data"))
+    if not folder.is_dir():
+        unavailable("The reference data sets are absent. Set CAUSAL_DEMO_DATA to their folder.")
+    return folder

@@ -1,0 +1,74 @@
+"""What tests of several parts share."""
+
+import html
+import os
+import re
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from causal_demo.lessons import find_lesson
+from causal_demo.lessons.settings import Choice, Slider
+
+ROOT = Path(__file__).parent.parent
+
+
+def unavailable(reason):
+    """Skip on a developer's machine; fail in CI, where nothing may go untested."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+def fresh_worlds(name, count, **changes):
+    """A lesson's figures over `count` seeds, a row each."""
+    lesson = find_lesson(name)
+    return pd.DataFrame(lesson.many_worlds(lesson.defaults.changed(changes), count))
+
+
+def assert_centred_on(values, truth, rounding=0.0):
+    """The mean of `values` is within four standard errors of a truth known to within `rounding`."""
+    std_error = np.std(values, ddof=1) / np.sqrt(len(values))
+    assert abs(np.mean(values) - truth) <= 4 * std_error + rounding, (np.mean(values), std_error)
+
+
+def extremes(control):
+    if isinstance(control, Slider):
+        return [control.low, control.high]
+    return list(control.options) if isinstance(control, Choice) else [False, True]
+
+
+def settings_to_try(name, random=12):
+    """Every preset, every control at each end, and random settings in small worlds."""
+    lesson = find_lesson(name)
+    defaults, controls = lesson.defaults, lesson.defaults.controls()
+    small = replace(defaults, rows=controls["rows"].low)
+    tried = [defaults, *(defaults.changed(preset) for preset in lesson.presets.values())]
+    tried += [defaults.changed({key: end}) for key, c in controls.items() for end in extremes(c)]
+    stream = np.random.default_rng(0)
+
+    def draw(control):
+        if isinstance(control, Slider) and stream.random() < 0.7:
+            steps = stream.integers(round((control.high - control.low) / control.step) + 1)
+            return round(control.low + steps * control.step, 9)
+        return stream.choice(extremes(control))
+
+    for _ in range(random):
+        tried.append(small.changed({key: draw(c) for key, c in controls.items() if key != "rows"}))
+    return list(dict.fromkeys(tried))
+
+
+def render(page, **query):
+    """Run a page's script with these URL parameters."""
+    app = AppTest.from_file(ROOT / "pages" / f"{page.replace('-', '_')}.py", default_timeout=300)
+    app.query_params.update({key: str(value) for key, value in query.items()})
+    app.run()
+    assert not app.exception, [*app.exception[0].stack_trace, app.exception[0].message]
+    return app
+
+
+def words_on(app):
+    markup = [e.proto.body for e in app.get("html")] + [e.value for e in app.markdown]
+    return html.unescape(re.sub(r"<[^>]+>|\*\*", "", " ".join(markup)))
