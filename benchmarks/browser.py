@@ -86,7 +86,7 @@ def settle(page):
                 && !document.querySelector('[data-stale=true], [data-testid=stSkeleton]')
                 && charts.every((chart) => chart.querySelector('svg .role-mark'));
         }""",
-        timeout=90_000,
+        timeout=60_000,
     )
 
 
@@ -100,7 +100,7 @@ def visit(browser, url, device=PROJECTOR, **options):
 def open_tab(page, name):
     answers = page.evaluate("causalDemoLinks.page.count")
     page.get_by_role("tab", name=name).click()
-    page.wait_for_function(f"causalDemoLinks.page.count > {answers}", timeout=90_000)
+    page.wait_for_function(f"causalDemoLinks.page.count > {answers}", timeout=60_000)
     settle(page)
 
 

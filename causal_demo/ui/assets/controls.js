@@ -1,6 +1,7 @@
 // Panels of controls over one shared draft of the settings. See controls.py.
 
 const TAB_STRIP_HEIGHT = 120;
+const PATIENCE_MS = 300;
 
 const panels = new Map(); // A panel's root -> the function that shows the draft in it.
 let defaults = {};
@@ -8,6 +9,7 @@ let moving = {}; // Values under a finger, which reach the address only on relea
 let waiting = {}; // The same, for sliders that are too slow to send before then.
 let sentMidDrag = false;
 let inFlight = null; // The scope of the link whose answer is awaited.
+let sentAt = 0;
 let serial = 0;
 let onlySceneInView = false;
 
@@ -41,6 +43,7 @@ function send() {
   const values = { ...addressValues(), ...moving };
   if (canonical(values) === canonical(link.accepted) && sentMidDrag === dragging) return;
   inFlight = link.scope;
+  sentAt = performance.now();
   sentMidDrag = dragging;
   link.send({ values, dragging, serial: ++serial });
 }
@@ -59,7 +62,9 @@ function settle(changes = {}) {
   writeAddress({ ...moving, ...waiting, ...changes });
   moving = {};
   waiting = {};
-  inFlight = null; // A final value overtakes a slow answer, or a lost one.
+  // A final value overtakes a slow or lost answer. It waits for a fresh one, because Streamlit
+  // would merge two requests made at once into a run of the scene alone.
+  if (performance.now() - sentAt > PATIENCE_MS) inFlight = null;
   show();
   send();
 }
