@@ -20,7 +20,7 @@ from causal_demo.words import listed
 S = TypeVar("S", bound=Settings)
 Scope = Literal["scene", "page"]
 
-# Query parameters that belong to Streamlit's tabs, or to whoever passed the link on.
+# Query parameters that belong to the tabs, or to whoever passed the link on.
 _NOT_SETTINGS = ("tab", "utm_", "fbclid", "gclid")
 
 
@@ -72,12 +72,16 @@ def read_request(defaults: S) -> Request[S]:
     return Request(settings, st.session_state.get(key, settings), accepted, rejected)
 
 
-def answer_request(request: Request[Any], scope: Scope = "page") -> None:
-    """Tell the browser that its draft is drawn. Call it once, after all that follows a drag."""
+def answer_request(request: Request[Any], scope: Scope = "page", tab: str | None = None) -> None:
+    """Tell the browser that its draft is drawn. Call it once, after all that follows a drag.
+
+    `tab` is the open tab, if the address should name it.
+    """
     st.session_state["answers"] = st.session_state.get("answers", 0) + 1
     link = st.components.v2.component("causal_demo_link", js=asset("link.js"))
     data = {
         "scope": scope,
+        "tab": tab,
         "accepted": request.accepted,
         "rejected": request.rejected,
         "count": st.session_state["answers"],

@@ -13,7 +13,7 @@ from causal_demo.lessons.lesson import Figures, Lesson, S
 from causal_demo.ui import elements
 from causal_demo.ui.controls import answer_request, controls
 from causal_demo.ui.elements import Card, Figure
-from causal_demo.ui.stage import stage
+from causal_demo.ui.stage import open_tab, stage
 
 LUCK = "Is it luck?"
 
@@ -46,13 +46,12 @@ def lesson_page(
         stage(lesson.question, standfirst, lesson.defaults, scene) as request,
         st.container(key="below"),
     ):
-        panes = st.tabs(list(tabs), key="tab", on_change="rerun", bind="query-params")
-        name, pane = next(pair for pair in zip(tabs, panes, strict=True) if pair[1].open)
+        name, pane = open_tab(lesson.name, list(tabs))
         if name not in slow_tabs:
             with pane:
                 tabs[name](request.settings)
         _next_lesson(lesson)
-        answer_request(request)
+        answer_request(request, tab=name if name != next(iter(tabs)) else None)
         if name in slow_tabs:
             with pane:
                 tabs[name](request.settled)

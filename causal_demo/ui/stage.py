@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from causal_demo.ui import elements
 from causal_demo.ui.controls import Request, S, answer_request, read_request
@@ -34,3 +35,15 @@ def stage(
     with busy.spinner("Fitting models…"), st.container(key="stage"):
         live_scene()
         yield request
+
+
+def open_tab(page: str, names: list[str]) -> tuple[str, DeltaGenerator]:
+    """A strip of tabs, and the one that is open: at first, the one that the address names.
+
+    Streamlit can bind tabs to the address itself, but then Back loses the page's settings.
+    """
+    key = f"tabs-{page}"
+    if key not in st.session_state and st.query_params.get("tab") in names:
+        st.session_state[key] = st.query_params["tab"]
+    panes = st.tabs(names, key=key, on_change="rerun")
+    return next((name, pane) for name, pane in zip(names, panes, strict=True) if pane.open)

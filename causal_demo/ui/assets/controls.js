@@ -76,6 +76,7 @@ function onAnswer(link) {
     address.getAll(name).includes(link.rejected[name]),
   );
   writeAddress(Object.fromEntries(junk.map((name) => [name, null])));
+  if (link.scope === "page") writeAddress({ tab: link.tab });
   if (link.scope === inFlight || link.scope === "page") inFlight = null;
   show();
   send();
