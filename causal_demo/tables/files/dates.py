@@ -1,0 +1,58 @@
+"""Dates as people write them."""
+
+import warnings
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_DAY = r"\d{1,2}(?:st|nd|rd|th)?"
+_YEAR = r"(?:\d{4}|\d{2})"
+_YEAR_LAST = rf"\d{{1,2}}[-/]\d{{1,2}}[-/]{_YEAR}|\d{{1,2}}\.\d{{1,2}}\.\d{{4}}|\d\d\.\d\d\.\d\d"
+_DATE = (
+    rf"^(?:\d{{4}}[-/.]\d{{1,2}}[-/.]\d{{1,2}}|{_YEAR_LAST}"
+    rf"|{_DAY}[- ]{_MONTH}[- ,]+{_YEAR}|{_MONTH} {_DAY},? \d{{4}})"
+    r"(?:(?:T|,? )\d{1,2}:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]m)?(?: ?(?:Z|UTC|[-+]\d\d:?\d*))?)?$"
+)
+
+
+def look_like_dates(values: pa.Array) -> pa.Array:
+    return pc.match_substring_regex(values, _DATE, ignore_case=True)
+
+
+def _year_last(values: pa.Array) -> pa.Array:
+    return pc.match_substring_regex(values, rf"^(?:{_YEAR_LAST})\b")
+
+
+def date_orders(values: pa.Array) -> tuple[tuple[str, ...], str | None]:
+    """The orders of day and month that fit every value, and a value that the two read apart."""
+    written = values.filter(_year_last(values))
+    parts = pc.extract_regex(written, r"^(?P<first>\d+)(?P<mark>\D)(?P<second>\d+)")
+    first, second = (parts.field(name).cast(pa.int64()) for name in ("first", "second"))
+    dotted = pc.any(pc.equal(parts.field("mark"), ".")).as_py()
+    fits = {
+        "day-first": not pc.any(pc.greater(second, 12)).as_py(),
+        "month-first": not pc.any(pc.greater(first, 12)).as_py(),
+    }
+    # Nobody writes the month first with dots, unless the values prove it.
+    fits["month-first"] &= not (dotted and fits["day-first"])
+    orders = tuple(order for order, fit in fits.items() if fit)
+    differing = written.filter(pc.not_equal(first, second))
+    return orders, differing[0].as_py() if len(orders) == 2 and len(differing) else None
+
+
+def to_dates(values: pa.Array, order: str) -> pa.Array:
+    """Null where a value is no date. Times with a zone are moved to UTC."""
+    text = pd.Series(values.to_pandas())
+    year_last = _year_last(values).to_numpy(zero_copy_only=False)
+    dates = pd.Series(pd.NaT, index=text.index, dtype="datetime64[us, UTC]")
+    with warnings.catch_warnings(action="ignore"):
+        for part, day_first in ((year_last, order == "day-first"), (~year_last, False)):
+            # The format of the first value is quick. Values in another are then read one by one.
+            for form in (None, "mixed"):
+                rest = part & dates.isna().to_numpy()
+                dates[rest] = pd.to_datetime(
+                    text[rest], format=form, dayfirst=day_first, utc=True, errors="coerce"
+                ).dt.as_unit("us")
+    return pa.array(dates.dt.tz_localize(None))

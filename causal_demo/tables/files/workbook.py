@@ -1,0 +1,117 @@
+"""Excel and OpenDocument workbooks, to cells."""
+
+import io
+import re
+import zipfile
+from collections.abc import Sequence
+from datetime import date
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from python_calamine import CalamineError, CalamineWorkbook
+
+from causal_demo.errors import DataError
+from causal_demo.tables.files import limits
+from causal_demo.tables.files.layout import HEAD_ROWS, Cells, find_header, quoted
+from causal_demo.tables.files.options import AmbiguityError
+from causal_demo.words import counted, listed
+
+_EXTENT = re.compile(rb'<(?:\w+:)?dimension ref="[A-Z]+\d+:([A-Z]+)(\d+)"')
+
+
+def read_workbook(data: bytes, sheet: str | None) -> Cells:
+    _check_extent(data)
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        merges = b"opendocument" not in data[:100]
+        every = {n: book.get_sheet_by_name(n, load_merged_cells=merges) for n in book.sheet_names}
+    except CalamineError:
+        raise DataError(
+            "This is not a workbook, or it is damaged or locked with a password. "
+            "Save it again as Excel or CSV."
+        ) from None
+    sheets = {name: found for name, found in every.items() if found.height}
+    if not sheets:
+        raise DataError("The workbook is empty. Export it again, with a header row and some data.")
+    if sheet is None:
+        sheet = _main_sheet({name: s.height if s.width > 1 else 0 for name, s in sheets.items()})
+    elif sheet not in sheets:
+        known = listed(map(quoted, sheets), "or")
+        raise DataError(f"The workbook has no sheet {quoted(sheet)} with data. Choose {known}.")
+    limits.check_shape(sheets[sheet].height - 1, sheets[sheet].width)
+
+    rows = sheets[sheet].to_python(skip_empty_area=False)
+    header, notes = find_header([[_text(cell) for cell in row] for row in rows[:HEAD_ROWS]])
+    if others := [quoted(name) for name in sheets if name != sheet]:
+        notes = (f"Read the sheet {quoted(sheet)} and not {listed(others, 'or')}.", *notes)
+    if merges and _fill_merged(rows, sheets[sheet].merged_cell_ranges, header):
+        notes = (*notes, "Gave the value of each merged cell to every row that it spans.")
+    body = rows[header + 1 :]
+    return Cells(
+        [_text(cell) for cell in rows[header]],
+        [_column([row[position] for row in body]) for position in range(len(rows[header]))],
+        np.arange(len(body)) + header + 2,
+        "a workbook",
+        notes,
+        sheets=tuple(sheets),
+        sheet=sheet,
+    )
+
+
+def _check_extent(data: bytes) -> None:
+    """Sheets are loaded as full rectangles, so one stray cell in a far corner can fill memory."""
+    if not zipfile.is_zipfile(io.BytesIO(data)):
+        return
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    limits.check_size(sum(member.file_size for member in archive.infolist()))
+    for name in archive.namelist():
+        with archive.open(name) as member:
+            extent = _EXTENT.search(member.read(4096))
+        if extent:
+            columns = sum((code - 64) * 26**place for place, code in enumerate(extent[1][::-1]))
+            if columns * int(extent[2]) > limits.MAX_CELLS:
+                raise DataError(
+                    f"A sheet reaches to cell {(extent[1] + extent[2]).decode()}, past the limit "
+                    f"of {limits.MAX_CELLS:,} cells. Copy the table alone to a new workbook."
+                )
+
+
+def _main_sheet(heights: dict[str, int]) -> str:
+    """The sheet that dwarfs the others, as data does a cover page or a summary."""
+    tallest = max(heights, key=heights.__getitem__)
+    rivals = [name for name, height in heights.items() if height * 5 > heights[tallest]]
+    if len(rivals) > 1:
+        choices = {name: f"{name} ({counted(heights[name], 'line')})" for name in rivals}
+        raise AmbiguityError("Several sheets of this workbook hold a table.", "sheet", choices)
+    return tallest
+
+
+def _fill_merged(
+    rows: list[list[Any]], ranges: Sequence[tuple[tuple[int, int], tuple[int, int]]], header: int
+) -> bool:
+    """Only the first cell of a merged block holds its value. Says whether there were any."""
+    tall = [(top, end, left) for (top, left), (end, _) in ranges if header < top < end]
+    for top, end, left in tall:
+        for row in rows[top + 1 : end + 1]:
+            row[left : left + 1] = rows[top][left : left + 1]
+    return bool(tall)
+
+
+def _text(cell: Any) -> str:
+    return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
+
+
+def _column(cells: Sequence[Any]) -> pa.ChunkedArray:
+    """Numbers and dates keep the type that the workbook gave them; a mixed column becomes text."""
+    values = [None if cell == "" else cell for cell in cells]
+    kinds = set(map(type, values)) - {type(None)}
+    if kinds and kinds <= {int, float}:
+        numbers = np.array(values, dtype=float)
+        whole = bool(np.all((numbers % 1 == 0) & (np.abs(numbers) <= 2**53)))
+        column = pa.array(numbers.astype(np.int64) if whole else numbers, from_pandas=True)
+    elif kinds and all(issubclass(kind, date) for kind in kinds):
+        column = pa.array(np.array(values, dtype="datetime64[us]"), from_pandas=True)
+    else:
+        column = pa.array([None if cell is None else _text(cell) for cell in values], pa.string())
+    return pa.chunked_array([column])
