@@ -1,0 +1,223 @@
+"""First guesses at what each column is, from its name and its values."""
+
+import re
+from collections.abc import Collection, Hashable, Iterable
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import is_bool_dtype, is_datetime64_any_dtype, is_numeric_dtype
+
+from causal_demo.tables.files.columns import is_named_as_id
+
+MOST_LABELS = 20
+SAMPLE_ROWS = 20_000
+
+
+def _vocabulary(words: str) -> list[str]:
+    return words.split()
+
+
+# The likelier a word is to name the role, the earlier it stands.
+_ACTIONS = _vocabulary(
+    "treatment treat treated arm variant group holdout sent coupon coupons offer discount promo "
+    "contacted mailed emailed exposed eligible campaign email segment marketing "
+    "price dose t w z"
+)
+_OUTCOMES = _vocabulary(
+    "outcome y profit net revenue spend spent sales conversion converted bought purchase purchased "
+    "purchases orders voted churn churned retained renewed response responded visit visited "
+    "visits earnings value amount"
+)
+_REACTIONS = _vocabulary(
+    "open opened opens click clicked clicks ctr redeem redeemed redemption redemptions used "
+    "unsubscribed unsubscribe bounced delivered replied viewed read refunded returned duration "
+    "death died after post later next followup"
+)
+_EARLIER = _vocabulary(
+    "before pre prior previous prev past last earlier history historic historical baseline lag"
+)
+_NOTHING = _vocabulary(
+    "control ctrl holdout none nothing untreated placebo baseline no not without false off 0"
+)
+_SUCCESS = _vocabulary(
+    "yes y true 1 success bought purchased converted voted won retained renewed churned"
+)
+_SCORES = _vocabulary("score propensity uplift probability prob rank priority")
+_PEOPLE = _vocabulary("customer user client member household hh account person subscriber")
+
+
+def _words(name: Hashable) -> list[str]:
+    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(name)).lower())
+
+
+def _named(name: Hashable, vocabulary: Collection[str]) -> bool:
+    return any(word in vocabulary for word in _words(name))
+
+
+def _best(names: Iterable[str], vocabulary: list[str]) -> str | None:
+    ranks = {
+        name: (min(vocabulary.index(word) for word in words if word in vocabulary), len(words))
+        for name in names
+        if set(words := _words(name)) & set(vocabulary)
+    }
+    return min(ranks, key=ranks.__getitem__, default=None)
+
+
+def _sample(table: pd.DataFrame) -> pd.DataFrame:
+    return table.sample(SAMPLE_ROWS, random_state=0) if len(table) > SAMPLE_ROWS else table
+
+
+def _could_be(table: pd.DataFrame, most_labels: int) -> list[str]:
+    """The columns that vary, and hold numbers or a few labels."""
+    return [
+        str(name)
+        for name, column in _sample(table).items()
+        if (distinct := column.nunique()) > 1
+        and (distinct <= most_labels or is_numeric_dtype(column))
+        and not is_named_as_id(str(name))
+        and not _named(name, _EARLIER)
+    ]
+
+
+def suggest_action(table: pd.DataFrame) -> str | None:
+    names = _could_be(table, MOST_LABELS)
+    sample = _sample(table)
+    with_control = [
+        name
+        for name in names
+        if not is_numeric_dtype(sample[name])
+        and any(_named(label, ("control", "holdout")) for label in sample[name].dropna().unique())
+    ]
+    return _best(with_control, _ACTIONS) or next(iter(with_control), _best(names, _ACTIONS))
+
+
+def suggest_outcome(table: pd.DataFrame, action: str | None) -> str | None:
+    names = [name for name in _could_be(table, 2) if name != action]
+    return _best(names, _OUTCOMES)
+
+
+def suggest_control(labels: Iterable[str]) -> str | None:
+    """The label that means that nothing was done."""
+    labels = list(labels)
+    return _best([label for label in labels if not re.search(r"\d\.\d*[1-9]", label)], _NOTHING)
+
+
+def suggest_success(labels: Iterable[str]) -> str | None:
+    labels = list(labels)
+    positive = [label for label in labels if not _named(label, ("no", "not", "non", "false", "0"))]
+    return positive[0] if len(positive) == 1 < len(labels) else _best(positive, _SUCCESS)
+
+
+def suggest_id(table: pd.DataFrame) -> str | None:
+    """The column that says who a row is."""
+    names = [name for name in table if is_named_as_id(str(name))]
+    names = names or [str(name) for name, c in _sample(table).items() if _is_unique_text(c)]
+    return _best(map(str, names), _PEOPLE) or next(map(str, names), None)
+
+
+def suggest_cluster(table: pd.DataFrame) -> str | None:
+    """A column that names customers or households, some of whom have several rows."""
+    name = suggest_id(table)
+    if name is None or not (_named(name, _PEOPLE) or _words(name) == ["id"]):
+        return None
+    known = table[name].dropna()
+    return name if known.duplicated().any() and known.nunique() > MOST_LABELS else None
+
+
+def suggest_score(table: pd.DataFrame) -> str | None:
+    return _best(map(str, table.select_dtypes("number")), _SCORES)
+
+
+def suggest_earlier_outcome(table: pd.DataFrame, outcome: str) -> str | None:
+    """The outcome's own measure from before the action: `spend_before` for `spend`."""
+    earlier = [str(name) for name in table if _is_earlier(str(name), outcome)]
+    same = [name for name in earlier if set(_stem(name)) >= set(_stem(outcome))]
+    return max(same, key=_period, default=None)
+
+
+def reasons_to_leave_out(
+    table: pd.DataFrame, action: str, control: str | None, outcome: str
+) -> dict[str, str]:
+    """For each column that should not be adjusted for unless she knows better, why not."""
+    sample = _sample(table)
+    untreated = (as_labels(sample[action]) == control).to_numpy(dtype=bool, na_value=False)
+    reasons = {
+        str(name): _by_kind(str(name), column)
+        or _by_name(str(name), outcome)
+        or _by_values(str(name), column, untreated, sample[outcome])
+        for name, column in sample.items()
+        if name not in (action, outcome)
+    }
+    return {name: reason for name, reason in reasons.items() if reason}
+
+
+def as_labels(column: pd.Series) -> pd.Series:
+    """Values as they are offered in a question: 5 and not 5.0."""
+    codes, values = pd.factorize(column)
+    text = [str(int(v) if isinstance(v, float) and v.is_integer() else v) for v in values]
+    return pd.Series(np.array([*text, None], dtype=object)[codes], index=column.index, dtype="str")
+
+
+def _is_unique_text(column: pd.Series) -> bool:
+    is_text = not (is_numeric_dtype(column) or is_datetime64_any_dtype(column))
+    return is_text and column.nunique() > max(MOST_LABELS, 0.9 * column.count())
+
+
+def _by_kind(name: str, column: pd.Series) -> str | None:
+    if column.nunique(dropna=False) < 2:
+        return "It is the same in every row."
+    counts_rows = column.dtype.kind in "iu" and column.is_unique and len(column) > MOST_LABELS
+    counts_rows = counts_rows and (name.startswith("column ") or np.ptp(column) < len(column))
+    if is_named_as_id(name) or counts_rows or _is_unique_text(column):
+        return "It looks like an ID: it says who a row is, not what they were like."
+    return None
+
+
+def _stem(name: str) -> list[str]:
+    words = (re.sub(r"\d+$", "", word) for word in _words(name))
+    return [word for word in words if word and word not in (*_EARLIER, "after", "post")]
+
+
+def _period(name: str) -> int:
+    """The latest year in a name such as `re78` or `sales_2024`, or 0."""
+    return max(map(int, re.findall(r"(?<!\d)(?:(?:19|20)\d\d|[6-9]\d)(?!\d)", name)), default=0)
+
+
+def _is_earlier(name: str, outcome: str) -> bool:
+    return name != outcome and (_named(name, _EARLIER) or 0 < _period(name) < _period(outcome))
+
+
+def _by_name(name: str, outcome: str) -> str | None:
+    if _is_earlier(name, outcome):
+        return None
+    if _named(name, _REACTIONS):
+        return "Its name suggests something that happened after the action."
+    if _period(name) >= _period(outcome) > 0:
+        return "Its name suggests that it was measured as late as the outcome."
+    if _named(name, _OUTCOMES) and not _named(name, _SCORES):
+        return "Its name suggests another outcome, which the action may have changed."
+    return None
+
+
+def _by_values(
+    name: str, column: pd.Series, untreated: np.ndarray, outcome: pd.Series
+) -> str | None:
+    if min(untreated.sum(), (~untreated).sum()) >= 30:
+        without, given = column[untreated], column[~untreated]
+        if without.nunique(dropna=False) == 1:
+            usual = without.iloc[0]
+            differs = given.notna() if pd.isna(usual) else given != usual
+            is_nil = pd.isna(usual) or str(usual).lower() in ("0", "0.0", "false", "no")
+            if is_nil and differs.sum() >= 10:
+                return (
+                    "It only ever occurs with the action, so it looks like a consequence. "
+                    "Tick it if it was part of the rule that chose people."
+                )
+    if _is_earlier(name, str(outcome.name)) or is_bool_dtype(column):
+        return None
+    if is_numeric_dtype(column) and is_numeric_dtype(outcome):
+        with np.errstate(all="ignore"):
+            alike = abs(column.astype(float).corr(outcome.astype(float)))
+        if alike > 0.95:
+            return "It moves in step with the outcome, so it may be the outcome in another form."
+    return None

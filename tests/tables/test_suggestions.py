@@ -1,0 +1,89 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from causal_demo import read_table
+from causal_demo.tables import suggestions as suggest
+
+
+@pytest.fixture(scope="module")
+def export():
+    stream = np.random.default_rng(0)
+    sent = stream.random(400) < 0.5
+    spend = stream.gamma(2, 20, 400)
+    return pd.DataFrame(
+        {
+            "CustomerID": np.arange(400) // 2,
+            "age": stream.integers(18, 80, 400),
+            "spend_last_year": spend + stream.normal(size=400),
+            "wave": np.where(sent, "Spring email", "Holdout"),
+            "opened": sent * stream.integers(2, size=400),
+            "k7": sent * stream.integers(2, size=400),
+            "orders": stream.poisson(1, 400),
+            "gross": 1.2 * spend,
+            "country": "UK",
+            "model_score": stream.random(400),
+            "spend": spend,
+        }
+    )
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_the_roles_of_an_export_are_guessed_in_any_column_order(export, order):
+    table = export.iloc[:, ::order]
+    assert suggest.suggest_action(table) == "wave"
+    assert suggest.suggest_outcome(table, "wave") == "spend"
+    assert suggest.suggest_cluster(table) == "CustomerID"
+    assert suggest.suggest_earlier_outcome(table, "spend") == "spend_last_year"
+    assert suggest.suggest_score(table) == "model_score"
+
+
+def test_ids_and_consequences_are_left_out_each_with_its_reason(export):
+    reasons = suggest.reasons_to_leave_out(export, "wave", "Holdout", "spend")
+    expected = {
+        "CustomerID": "an ID",
+        "opened": "after the action",
+        "k7": "only ever occurs with the action",
+        "orders": "another outcome",
+        "gross": "in step with the outcome",
+        "country": "the same in every row",
+    }
+    assert reasons.keys() == expected.keys()
+    assert all(expected[name] in reason for name, reason in reasons.items())
+
+
+@pytest.mark.parametrize(
+    ("labels", "control"),
+    [
+        (["Mens E-Mail", "No E-Mail"], "No E-Mail"),
+        (["0.5", "0", "10"], "0"),
+        (["True", "False"], "False"),
+        (["No frills", "Control"], "Control"),
+        (["A", "B"], None),
+    ],
+)
+def test_the_control_is_guessed_only_from_a_word_for_nothing(labels, control):
+    assert suggest.suggest_control(labels) == control
+
+
+@pytest.mark.parametrize(
+    ("labels", "success"),
+    [(["No", "Yes"], "Yes"), (["not bought", "bought"], "bought"), (["red", "blue"], None)],
+)
+def test_success_is_never_guessed_from_the_alphabet(labels, success):
+    assert suggest.suggest_success(labels) == success
+
+
+@pytest.mark.parametrize(
+    ("file", "roles", "left_out", "kept"),
+    [
+        ("hillstrom.csv.gz", ("segment", "No E-Mail", "spend"), {"visit", "conversion"}, "history"),
+        ("pension_401k.csv", ("e401", "0", "net_tfa"), {"p401"}, "inc"),
+        ("nhefs.csv", ("qsmk", "0", "wt82_71"), {"seqn", "wt82", "death"}, "wt71"),
+        ("lalonde_nsw_dw.csv", ("treat", "0", "re78"), {"data_id"}, "re75"),
+    ],
+)
+def test_the_traps_in_published_studies_start_unticked(reference_data, file, roles, left_out, kept):
+    reasons = suggest.reasons_to_leave_out(read_table(reference_data / file), *roles)
+    assert left_out <= reasons.keys()
+    assert kept not in reasons
