@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from causal_demo.errors import DataError as DataError
     from causal_demo.graphs.dag import Dag as Dag
     from causal_demo.lessons import run_lesson as run_lesson
+    from causal_demo.methods.qini import qini as qini
     from causal_demo.tables.files import read_table as read_table
 
 # Loaded on first use, so that the command line and the server start without scikit-learn.
@@ -14,6 +15,7 @@ _HOMES = {
     "Dag": "graphs.dag",
     "DataError": "errors",
     "read_table": "tables.files",
+    "qini": "methods.qini",
     "run_lesson": "lessons",
 }
 __all__ = list(_HOMES)
