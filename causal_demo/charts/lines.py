@@ -20,7 +20,10 @@ LINE_HEIGHT = 16
 
 @dataclass(frozen=True)
 class Line:
-    """A curve, with a band if it has `low` and `high`. A label may have two lines of 14 letters."""
+    """A curve, with a band if it has `low` and `high`. A label may have two lines of 14 letters.
+
+    Curves that end in one point can be named along the way instead, at x = `label_at`.
+    """
 
     label: str
     role: Role
@@ -28,6 +31,8 @@ class Line:
     y: Floats
     low: Floats | None = None
     high: Floats | None = None
+    label_at: float | None = None
+    label_below: bool = False
 
 
 @dataclass(frozen=True)
@@ -59,9 +64,11 @@ def line_chart(
 ) -> Chart:
     """`description` is for screen readers, and like the axes it must not change during a drag."""
     tables = {"lines": _stack(lines, "x", "y")}
-    named = [line for line in lines if line.label]
+    named = [line for line in lines if line.label and line.label_at is None]
     if named:
         tables["labels"] = _labels(named, y, height)
+    if tagged := [(line, line.label_at) for line in lines if line.label_at is not None]:
+        tables["tags"] = _tags(tagged, x, y)
     if banded := [line for line in lines if line.low is not None]:
         tables["bands"] = _stack(banded, "x", "low", "high")
     if cloud:
@@ -104,6 +111,23 @@ def _labels(lines: Sequence[Line], y: Axis, height: int) -> pd.DataFrame:
     )
 
 
+def _tags(tagged: Sequence[tuple[Line, float]], x: Axis, y: Axis) -> pd.DataFrame:
+    """Labels that lean away from their lines. Those of lines out of range wait in a corner."""
+    tags, waiting = [], {"↑": 0, "↓": 0}
+    step = (x.high - x.low) / 10
+    for line, at in tagged:
+        before, level, after = np.interp([at - step, at, at + step], line.x, line.y).tolist()
+        if y.low <= level <= y.high:
+            align = "left" if (after > before) == line.label_below else "right"
+            tags.append((line.label, line.role, at, level, align, 14 if line.label_below else -12))
+            continue
+        arrow, edge, inward = ("↑", y.high, 1) if level > y.high else ("↓", y.low, -1)
+        waiting[arrow] += 1
+        shift = inward * (waiting[arrow] * LINE_HEIGHT - 6)
+        tags.append((f"{line.label} {arrow}", line.role, x.high, edge, "right", shift))
+    return pd.DataFrame(tags, columns=["label", "role", "x", "y", "align", "dy"])
+
+
 @lru_cache(maxsize=256)
 def _spec(
     x: Axis, y: Axis, description: str, height: int, tables: frozenset[str], cloud: Role | None
@@ -144,6 +168,16 @@ def _spec(
                 alt.StrokeDash("role:N", scale=role_scale("dash"), legend=None),
                 detail="line:N",
             )
+        ],
+        "tags": [
+            layer("tags")
+            .mark_text(
+                align=alt.expr("datum.align"),
+                dy=alt.expr("datum.dy"),
+                baseline="middle",
+                fontWeight=600,
+            )
+            .encode(x.x("x"), y.y("y"), role_colour(), text="label:N")
         ],
         "labels": [
             layer("labels")
