@@ -144,7 +144,7 @@ def _checked(
 
 def _numbers(name: str, values: ArrayLike, hint: str) -> Floats:
     try:
-        numbers = pd.Series(values).to_numpy(dtype=float, na_value=np.nan)  # type: ignore[arg-type]
+        numbers = pd.Series(values).to_numpy(dtype=float, na_value=np.nan)
     except (TypeError, ValueError):
         raise DataError(f"{name} is not one column of numbers. {hint}") from None
     if missing := int(np.sum(~np.isfinite(numbers))):
