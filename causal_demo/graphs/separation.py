@@ -6,6 +6,7 @@ disconnection. The search in `networkx.is_d_separator` takes exponential time on
 
 from collections.abc import Collection, Iterable, Iterator, Set
 from heapq import heappop, heappush
+from itertools import combinations, islice
 
 import networkx as nx
 
@@ -32,7 +33,7 @@ def without_arrows(graph: nx.DiGraph, edges: Iterable[tuple[str, str]]) -> nx.Di
 
 def upstream(graph: nx.DiGraph, names: Iterable[str]) -> set[str]:
     """These variables and all of their ancestors."""
-    return {name for layer in nx.bfs_layers(graph.reverse(False), list(names)) for name in layer}
+    return downstream(graph.reverse(copy=False), names)
 
 
 def downstream(graph: nx.DiGraph, names: Iterable[str]) -> set[str]:
@@ -81,6 +82,18 @@ def minimal_separators(
         for name in members:
             if end not in moral[name]:
                 tighten(moral[name].union(members))
+
+
+def implied_independences(dag: Dag) -> list[tuple[str, str, frozenset[str]]]:
+    """Each pair of measured variables that the graph keeps apart, with a minimal set that does."""
+    graph, measured = network(dag), frozenset(dag.measured)
+    claims = [
+        (a, b, given)
+        for a, b in combinations(sorted(measured), 2)
+        if not graph.has_edge(a, b) and not graph.has_edge(b, a)
+        for given in islice(minimal_separators(graph, a, b, measured - {a, b}), 1)
+    ]
+    return sorted(claims, key=lambda claim: len(claim[2]))
 
 
 def _moral_graph(graph: nx.DiGraph, names: Iterable[str]) -> _Neighbours:
