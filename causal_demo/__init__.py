@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from causal_demo.errors import DataError as DataError
     from causal_demo.graphs.dag import Dag as Dag
     from causal_demo.lessons import run_lesson as run_lesson
+    from causal_demo.methods.analysis import analyze as analyze
     from causal_demo.methods.qini import qini as qini
     from causal_demo.tables.files import read_table as read_table
 
@@ -16,6 +17,7 @@ _HOMES = {
     "DataError": "errors",
     "read_table": "tables.files",
     "qini": "methods.qini",
+    "analyze": "methods.analysis",
     "run_lesson": "lessons",
 }
 __all__ = list(_HOMES)

@@ -1,10 +1,10 @@
 import os
-from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
-from tests.support import ROOT, unavailable
+from benchmarks.datasets import FOLDER
+from tests.support import unavailable
 
 # Tests run one process per core, so threads inside a fit would only get in each other's way.
 os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
@@ -15,7 +15,6 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session")
 def reference_data():
-    folder = Path(os.environ.get("CAUSAL_DEMO_DATA", ROOT.parent / "shared" / "data"))
-    if not folder.is_dir():
+    if not FOLDER.is_dir():
         unavailable("The reference data sets are absent. Set CAUSAL_DEMO_DATA to their folder.")
-    return folder
+    return FOLDER

@@ -1,0 +1,1 @@
+"""The regression models that the engine blends. They know nothing of causes."""

@@ -1,0 +1,120 @@
+"""The simple curves of one feature that terms are built from, and a fast way to rank them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from causal_demo.arrays import Array, Floats
+
+# Each kind's curve, and how many of a feature's bin edges it skips between knots (0: no knot).
+KINDS: dict[str, tuple[Callable[[Array, Array | float], Array], int]] = {
+    "line": (lambda z, knot: z, 0),
+    "square": (lambda z, knot: z * z / 2, 0),
+    "above": (lambda z, knot: z > knot, 1),
+    "below": (lambda z, knot: z <= knot, 1),
+    "rise": (lambda z, knot: np.maximum(z - knot, 0), 4),
+    "fall": (lambda z, knot: np.maximum(knot - z, 0), 4),
+    "ramp": (lambda z, knot: 0.5 + 0.5 * np.tanh(2 * (z - knot)), 4),
+}
+
+
+class Shape(NamedTuple):
+    feature: int
+    kind: str
+    knot: float
+
+    def __call__(self, columns: Array) -> Array:
+        """The curve's values, given standardised features stored one per row."""
+        curve, _ = KINDS[self.kind]
+        return np.asarray(curve(columns[self.feature], self.knot), dtype=np.float32)
+
+
+@dataclass(frozen=True)
+class ShapeLibrary:
+    """Every shape on offer. A family is one kind on one feature, and lies together in `shapes`."""
+
+    shapes: list[Shape]
+    feature: Array
+    family: Array
+    log_prior: Floats
+    _rows_in_bin: sparse.csc_array
+    _value_in_bin: sparse.csr_array
+
+    def twins(self, place: int) -> list[int]:
+        """The shape of each kind, on the same feature, whose knot is nearest to this one's."""
+        shape = self.shapes[place]
+        first, last = np.searchsorted(self.feature, [shape.feature, shape.feature + 1])
+        nearest = sorted(range(first, last), key=lambda i: -abs(self.shapes[i].knot - shape.knot))
+        return list({self.shapes[i].kind: i for i in nearest}.values())
+
+    def gains(self, parents: Array, residual: Array, ridge: float) -> Floats:
+        """How much squared error each shape times each parent would remove: shapes by parents.
+
+        Sums over bins stand in for sums over rows, and only the parent is allowed for, so this
+        is a screen and not the last word.
+        """
+        squares = parents * parents
+        size = squares.sum(axis=1) + 1e-9
+        leftover = parents * residual - squares * ((parents @ residual) / size)[:, None]
+        sums = self._rows_in_bin @ np.ascontiguousarray(np.vstack([leftover, squares]).T)
+        fit, overlap = np.hsplit(self._value_in_bin @ sums, 2)
+        spread = self._value_in_bin.power(2) @ sums[:, len(parents) :] - overlap**2 / size
+        return np.asarray(fit**2 / (np.maximum(spread, 0) + ridge + 1e-4 * size))
+
+
+def shape_library(columns: Array) -> ShapeLibrary:
+    features, rows = columns.shape
+    most_bins = int(np.clip(np.sqrt(rows), 8, 96))
+    shapes: list[Shape] = []
+    family_sizes, blocks = [], []
+    bins = np.empty((rows, features), dtype=np.int32)
+    first_bin = 0
+    for feature, values in enumerate(columns):
+        edges = _edges(values, most_bins)
+        in_bin = np.searchsorted(edges, values)
+        centres = np.bincount(in_bin, values) / np.maximum(np.bincount(in_bin), 1)
+        bins[:, feature] = first_bin + in_bin
+        first_bin += len(centres)
+        block = [np.empty((0, len(centres)))]
+        for kind, knots in _knots(edges).items():
+            shapes += [Shape(feature, kind, knot) for knot in knots.tolist()]
+            family_sizes.append(len(knots))
+            block.append(np.atleast_2d(KINDS[kind][0](centres, knots[:, None])))
+        blocks.append(sparse.csr_array(np.vstack(block).astype(np.float32)))
+    family = np.repeat(np.arange(len(family_sizes)), family_sizes)
+    # A straight line is the likeliest shape. Neighbouring knots are too alike to count in full.
+    odds = np.array([1.0 if shape.kind == "line" else 0.2 for shape in shapes])
+    return ShapeLibrary(
+        shapes,
+        np.array([shape.feature for shape in shapes], dtype=int),
+        family,
+        np.log(odds / np.sqrt(np.array(family_sizes, dtype=int)[family])),
+        sparse.csc_array(
+            (np.ones(bins.size, np.float32), bins.ravel(), np.arange(0, bins.size + 1, features)),
+            shape=(first_bin, rows),
+        ),
+        sparse.block_diag(blocks, format="csr"),
+    )
+
+
+def _edges(values: Array, most_bins: int) -> Array:
+    """Cuts between neighbouring values: all of them if there are few, else at quantiles."""
+    ordered = np.sort(values)
+    distinct = ordered[np.r_[True, ordered[1:] > ordered[:-1]]]
+    below = np.arange(len(distinct) - 1)
+    if len(distinct) > most_bins:
+        quantiles = ordered[np.arange(1, most_bins) * len(values) // most_bins]
+        below = np.unique(np.minimum(np.searchsorted(distinct, quantiles), len(distinct) - 2))
+    return np.asarray((distinct[below] + distinct[below + 1]) / 2)
+
+
+def _knots(edges: Array) -> dict[str, Array]:
+    kinds = list(KINDS) if len(edges) > 2 else ["line", "above", "below"] if len(edges) else []
+    strides = {kind: KINDS[kind][1] for kind in kinds}
+    return {
+        kind: edges[stride // 2 :: stride] if stride else np.zeros(1, np.float32)
+        for kind, stride in strides.items()
+    }

@@ -1,0 +1,96 @@
+"""What a reader must be told about an analysis: who is left out, and what it takes on trust."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from causal_demo.methods.overlap import Estimand, who_is_left_out
+from causal_demo.methods.scores import Contrast
+from causal_demo.tables.labels import quoted, some_of
+from causal_demo.tables.study import Study
+from causal_demo.words import counted, percent
+
+# With less than this share of the people asked about left, an answer would be about nobody.
+LEAST_SHARE = 0.05
+FEW = 10
+FEW_CLUSTERS = 30
+
+
+def judge_overlap(
+    study: Study, arm: int, contrast: Contrast, estimand: Estimand
+) -> tuple[bool, str]:
+    """Whether an arm's effect can be given, and a sentence on who has no comparison, if anyone."""
+    treated, control = study.action == arm, study.action == 0
+    asked = treated if estimand == "att" else np.ones_like(treated)
+    left_out = asked & ~contrast.rows
+    if not left_out.any():
+        return True, ""
+    label, nothing = (quoted(study.arms[k]) for k in (arm, 0))
+    pair = f"{quoted(study.treatment_name)} {label} against {nothing}"
+    fewest = min(study.count_units(side & contrast.rows) for side in (treated, control))
+    if fewest < 2 or (asked & contrast.rows).sum() < LEAST_SHARE * asked.sum():
+        who = who_is_left_out(study, treated, treated | control)
+        return False, (
+            f"Almost nobody has a comparison for {pair}: the covariates settle who got which"
+            f"{f' ({label} went where {who})' if who else ''}, so its effect cannot be separated "
+            "from theirs. Remove any covariate that came after the treatment or restates it; "
+            "failing that, only a randomised test can answer."
+        )
+    who = who_is_left_out(study, left_out, asked)
+    rows = counted(int(left_out.sum()), "treated row" if estimand == "att" else "row")
+    return True, (
+        f"There is no comparison for {rows} ({percent(left_out.sum() / asked.sum(), 1)}) in {pair}"
+        f"{f', chiefly where {who}' if who else ''}: people like them nearly always got the same "
+        f"treatment. Their effect is unknown, and the estimate is for the other "
+        f"{int((asked & contrast.rows).sum()):,} only."
+    )
+
+
+def assumptions(study: Study, estimand: Estimand) -> Iterator[str]:
+    treatment, covariates = quoted(study.treatment_name), some_of(study.covariate_names)
+    if study.randomized:
+        yield f"Assumes that chance alone set {treatment}, with the same odds for everyone."
+        yield from _doubt_about_chance(study)
+    else:
+        yield (
+            f"Adjusted for {covariates}. This assumes that they were known before the treatment, "
+            f"and that nothing else drove both {treatment} and {quoted(study.outcome_name)}."
+        )
+    if estimand == "att":
+        yield "The effect is the average among those who were treated."
+    if not study.arms:
+        yield f"{treatment} is read as an amount, so the effect is that of one more unit."
+    if study.cluster is not None:
+        count = int(study.cluster.max()) + 1
+        few = " With so few, the interval is wide and rough." if count < FEW_CLUSTERS else ""
+        yield f"The rows come from {counted(count, 'cluster')}, as the interval allows.{few}"
+    for arm, label in enumerate(study.arms):
+        outcomes = study.outcome[study.action == arm]
+        unusual = len(outcomes) - int(np.unique(outcomes, return_counts=True)[1].max())
+        if len(outcomes) < FEW:
+            yield f"{quoted(label)} has only {len(outcomes)} rows, so the interval is rough."
+        elif unusual < FEW:
+            yield (
+                f"In {quoted(label)}, the outcome differs from its usual value in "
+                f"{counted(unusual, 'row')}, so the interval is rough."
+            )
+
+
+def _doubt_about_chance(study: Study) -> Iterator[str]:
+    """Names the covariate that goes with the treatment most, if chance could not have done that."""
+    sides = [study.action == arm for arm in range(1, len(study.arms))] or [study.action]
+    suspects = []
+    for side in sides:
+        action = (side - side.mean()).astype(np.float32)
+        for feature, values in zip(study.features, study.matrix.T, strict=True):
+            parts = action * (values - values.mean())
+            parts = parts if study.cluster is None else np.bincount(study.cluster, parts)
+            # The larger of the two variances, so that a rare label cannot raise a false alarm.
+            variance = max(parts @ parts, len(action) * action.var() * values.var(), 1e-30)
+            if feature.kind != "average":
+                suspects.append((abs(parts.sum()) / np.sqrt(variance), feature.column))
+    if suspects and max(suspects)[0] > 5:
+        yield (
+            f"Yet {quoted(max(suspects)[1])} differs between the groups by more than chance. "
+            "If it came after the treatment, remove it; if not, the odds were not equal for all."
+        )

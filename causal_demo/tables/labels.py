@@ -1,0 +1,65 @@
+"""Labels as people write them: `Yes`, `yes ` and `YES` are one label, and so are 1 and "1.0"."""
+
+from collections.abc import Hashable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from causal_demo.arrays import Integers
+from causal_demo.words import listed
+
+BLANK = -1
+
+
+def label_key(label: object) -> str:
+    """What two spellings of one label have in common."""
+    if isinstance(label, bool | np.bool_):
+        return str(int(label))
+    if isinstance(label, float | np.floating) and float(label).is_integer():
+        return str(int(label))
+    text = " ".join(str(label).split()).casefold()
+    # Only a zero fraction goes: 007 and 7 may be different customers.
+    whole, _, fraction = text.partition(".")
+    with suppress(ValueError):
+        if fraction and int(fraction) == 0 and whole.lstrip("-").isdigit():
+            return whole
+    return {"true": "1", "false": "0"}.get(text, text)
+
+
+@dataclass(frozen=True)
+class Labels:
+    """A column as codes into its distinct labels, each in its commonest spelling."""
+
+    codes: Integers
+    keys: list[str]
+    spellings: list[Hashable]
+
+    def find(self, label: object) -> int | None:
+        key = label_key(label)
+        return self.keys.index(key) if key in self.keys else None
+
+
+def read_labels(column: pd.Series) -> Labels:
+    codes, distinct = pd.factorize(column)
+    spellings = distinct.tolist()
+    counts = np.bincount(codes[codes >= 0], minlength=len(spellings)).tolist()
+    keys = [label_key(spelling) for spelling in spellings]
+    commonest: dict[str, Hashable] = {}
+    for place in sorted(range(len(keys)), key=lambda i: (keys[i], -counts[i], str(spellings[i]))):
+        if keys[place]:
+            commonest.setdefault(keys[place], spellings[place])
+    places = {key: place for place, key in enumerate(commonest)}
+    merged = np.array([*(places.get(key, BLANK) for key in keys), BLANK], dtype=np.intp)
+    return Labels(merged[codes], list(commonest), list(commonest.values()))
+
+
+def quoted(label: object) -> str:
+    return f"“{str(label).strip()}”"
+
+
+def some_of(labels: Sequence[object], last: str = "and", most: int = 8) -> str:
+    """The first few labels, quoted, for a message."""
+    rest = [f"{len(labels) - most:,} more"] if len(labels) > most else []
+    return listed([*map(quoted, labels[:most]), *rest], last)
