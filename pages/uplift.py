@@ -17,7 +17,7 @@ WORLDS = 60
 def headline(_: UpliftSettings, found: Figures) -> list[Figure]:
     notes = (
         "picks by lottery",
-        "picks who would buy anyway",
+        "picks who buys anyway",
         "picks whom a contact moves",
         "knows the true chances",
     )

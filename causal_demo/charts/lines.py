@@ -112,7 +112,7 @@ def _labels(lines: Sequence[Line], y: Axis, height: int) -> pd.DataFrame:
 
 
 def _tags(tagged: Sequence[tuple[Line, float]], x: Axis, y: Axis) -> pd.DataFrame:
-    """Labels that lean away from their lines. Those of lines out of range wait in a corner."""
+    """Labels that lean away from their lines. Those of lines out of range wait at the edge."""
     tags, waiting = [], {"↑": 0, "↓": 0}
     step = (x.high - x.low) / 10
     for line, at in tagged:
@@ -124,7 +124,9 @@ def _tags(tagged: Sequence[tuple[Line, float]], x: Axis, y: Axis) -> pd.DataFram
         arrow, edge, inward = ("↑", y.high, 1) if level > y.high else ("↓", y.low, -1)
         waiting[arrow] += 1
         shift = inward * (waiting[arrow] * LINE_HEIGHT - 6)
-        tags.append((f"{line.label} {arrow}", line.role, x.high, edge, "right", shift))
+        comes_back = y.low <= line.y[-1] <= y.high
+        place, align = (at, "left") if comes_back else (x.high, "right")
+        tags.append((f"{line.label} {arrow}", line.role, place, edge, align, shift))
     return pd.DataFrame(tags, columns=["label", "role", "x", "y", "align", "dy"])
 
 

@@ -20,8 +20,8 @@ from causal_demo.methods.qini import BuyersFound
 from causal_demo.words import percent
 
 CONTACTED = Axis("Share of customers contacted, best first", 0, 1, ".0%")
-PROFIT = Axis("Extra profit over contacting nobody", -25_000, 50_000, "+$~s")
-EXTRA_SALES = Axis("Extra sales among those contacted (Qini)", -600, 1_500, "+,.0f")
+PROFIT = Axis("Extra profit over contacting nobody", -30_000, 66_000, "+$~s")
+EXTRA_SALES = Axis("Extra sales among those contacted (Qini)", -900, 2_100, "+,.0f")
 FOUND = Axis("Share of the group’s buyers found", 0, 1, ".0%")
 POSITIONS = {
     "spending": (0, 0),
@@ -87,7 +87,7 @@ def qini_picture(settings: UpliftSettings) -> Chart:
             for column in ("qini", "qini_low", "qini_high")
         )
         lines.append(replace(_line(name, SHARES, middle), low=low, high=high))
-    lines[-1] = replace(lines[-1], label_below=False, label_at=0.5)
+    lines[-1] = replace(lines[-1], label_below=False, label_at=0.4)
     lines.insert(0, _line("random", SHARES, SHARES * lines[0].y[-1]))
     description = "Each ranking's Qini curve with its 95% band, and a random pick's straight line."
     return line_chart(lines, CONTACTED, EXTRA_SALES, description, marker=_budget(settings))
@@ -123,7 +123,7 @@ def _gain_picture(likely: BuyersFound, uplift: BuyersFound, *, is_control: bool)
     lines = [
         Line("Ideal", "truth", x, y, label_at=ideal_at, label_below=is_control),
         replace(likely_line, label_at=0.4, label_below=not is_control),
-        replace(uplift_line, label_at=0.6, label_below=not is_control),
+        replace(uplift_line, label_at=0.68, label_below=bool(uplift_line.y[68] > 0.92)),
     ]
     group = "left alone" if is_control else "contacted"
     description = f"Buyers found among those {group}, under both rankings and the ideal."
