@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 # In teaching order. A lesson's name is also its address, and its module's and its page's name.
 TITLES = {
     "seeing-vs-doing": "Seeing vs doing",
+    "hidden-confounder": "Hidden confounder",
     "uplift": "Uplift",
 }
 NAMES = tuple(TITLES)
