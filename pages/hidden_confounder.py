@@ -13,12 +13,12 @@ from causal_demo.ui.lesson_page import LUCK, lesson_page, many_worlds, take_it_h
 from causal_demo.words import number
 
 REMEDIES = """
-- **A doubly robust model** adjusts for style and brand as well as anything can. It is as blind
+- **A doubly robust model** is a careful way to adjust for style and brand. It is as blind
   as the first: no adjustment for them, however clever, removes what condition does.
 - **Allow for the worst case** (a *sensitivity bound*). Guess how strong the confounding is, and
   order only the photos that would pay even then. It needs no new data, but it is only a guess.
-- **Add the seller's rating** (a *proxy*). It removes part of the bias, and what it misses of the
-  condition goes on confounding.
+- **Add the seller's rating** (a *proxy*). It removes part of the bias. Whatever it misses about
+  the condition still misleads the model.
 - **Run a pilot** in which a coin picks the photos. It has noise but no bias, whatever is hidden.
 - **Nudge staff at random** (an *instrument*). A coin suggests photo or no photo, and the analysis
   uses only the choices that it swayed. The nudge must not move prices in any other way.

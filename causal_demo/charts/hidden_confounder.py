@@ -20,10 +20,10 @@ from causal_demo.simulation.hidden_confounder import true_gain
 from causal_demo.words import money, number
 
 STYLE = Axis("The item’s style, from plain to striking", -2.5, 2.5, "+~g")
-GAIN = Axis("What a photo adds to the price", -6, 10, "+$~g")
+GAIN = Axis("What a photo adds to the price", -7, 12, "+$~g")
 PRICE = Axis("True price", -12, 18, "+$~g")
 CONFOUNDING = Axis("Confounding: staff favour mint items", -1, 1)
-PROFIT = Axis("Profit on the new items", -2_000, 30_000, "$~s")
+PROFIT = Axis("Profit on the new items", -10_000, 40_000, "$~s")
 POSITIONS = {
     "condition": (0.65, 0),
     "photo": (0, 0.9),
@@ -89,7 +89,7 @@ def forecast_picture(forecast: Forecast, when: str) -> Chart:
 
 def growth_pictures(settings: HiddenSettings, sweep: pd.DataFrame) -> list[Chart]:
     axes = {
-        "r2": Axis("The score on past items (R²)", 0.4, 1),
+        "r2": Axis("The score on past items (R²)", 0.3, 1),
         "bias": Axis("The error in a photo’s gain (bias)", -10, 10, "+$~g"),
     }
     return [

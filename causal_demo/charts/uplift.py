@@ -38,10 +38,10 @@ RANKING_ROLES: dict[str, Role] = {
 }
 # Every ranking ends in the same point, so each is named on the way: where, and whether below.
 _LABEL_PLACES = {
-    "random": (0.7, False),
-    "best_possible": (0.36, False),
-    "likely_buyers": (0.56, True),
-    "uplift": (0.28, True),
+    "random": (0.78, False),
+    "best_possible": (0.58, False),
+    "likely_buyers": (0.38, True),
+    "uplift": (0.23, True),
 }
 
 

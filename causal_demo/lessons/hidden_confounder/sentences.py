@@ -59,7 +59,7 @@ def _cause(settings: HiddenSettings) -> str:
     bias = settings.world.bias
     if is_biased(settings):
         kind, blame = ("mint", "credits") if bias > 0 else ("worn", "blames")
-        also = " Being linear, it also misses who gains." if settings.model == "linear" else ""
+        also = " Being linear, it sees all items alike." if settings.model == "linear" else ""
         chose = (
             f"photographed only {kind} items"
             if abs(settings.confounding) == 1

@@ -78,7 +78,7 @@ def _prediction_works(settings: UpliftSettings, likely: float, uplift: float) ->
     )
     return (
         f"**Here prediction is good enough.** Chasing likely buyers earns {earns}. "
-        f"A contact wins over {percent(_pick_shares(settings)[PERSUADABLE])} of its picks, against "
+        f"Of its picks, {percent(_pick_shares(settings)[PERSUADABLE])} are persuadable, against "
         f"{percent(settings.persuadables)} of everyone. Only a test could have told you so."
     )
 
