@@ -102,8 +102,20 @@ def _spending(x):
     return base, 0.3 * base * (1 + np.tanh(x[3])), expit(0.6 * x[0] - 1)
 
 
+def _shop(x):
+    income, visits, region = (
+        np.exp(x[0]),
+        np.floor(np.exp(1 + 0.7 * x[1])),
+        np.floor(8 * expit(1.7 * x[2])),
+    )
+    x[:3] = income, visits, region
+    by_region = np.array([0, 2, -1, 1, 0, -2, 1, 3])[region.astype(int)]
+    base = 2 * np.log1p(income) + 0.3 * visits + by_region
+    return base, 1 / (1 + income) + 0.4 * by_region * (visits > 2), expit(0.3 * base - 1.2)
+
+
 # Each gives (the mean of both outcomes, the effect, the chance of treatment); then rows, columns
-# and the size of the noise, where None is a yes/no outcome.
+# and the noise: a standard deviation, or a kind.
 WORLDS = {
     "hard baseline, easy effect": (_nie_wager_a, 2_000, 12, 1),
     "randomised, smooth": (_nie_wager_b, 2_000, 12, 1),
@@ -118,8 +130,19 @@ WORLDS = {
     "noisy, faint step": (_faint_step, 5_000, 15, 3),
     "noisy, no effect": (_no_effect, 3_000, 20, 3),
     "many weak causes": (_dense, 1_000, 30, 1),
-    "purchases": (_purchases, 10_000, 10, None),
+    "purchases": (_purchases, 10_000, 10, "yes/no"),
     "spending": (_spending, 3_000, 10, 2),
+    "skewed and coded": (_shop, 4_000, 10, 1.5),
+    "heavy tails": (_nie_wager_b, 3_000, 10, "heavy"),
+    "mostly zero": (_spending, 20_000, 10, "zeros"),
+    "300 rows": (_steps, 300, 8, 1),
+    "100 columns": (_waves, 1_500, 100, 1),
+    "30,000 rows, faint": (_faint_step, 30_000, 10, 5),
+}
+NOISES = {
+    "yes/no": lambda stream, mean: 1.0 * (stream.random(len(mean)) < mean),
+    "heavy": lambda stream, mean: mean + stream.standard_t(2.5, len(mean)),
+    "zeros": lambda stream, mean: (stream.random(len(mean)) < 0.1) * stream.exponential(10 * mean),
 }
 
 
@@ -132,6 +155,6 @@ def generate(name, seed, rows=None, columns=None):
     middle, effect, chance = (np.broadcast_to(part, shape[1]) for part in world(x))
     w = (stream.random(shape[1]) < chance).astype(int)
     mean = middle + (w - 0.5) * effect
-    y = 1.0 * (stream.random(shape[1]) < mean) if noise is None else stream.normal(mean, noise)
+    y = NOISES[noise](stream, mean) if noise in NOISES else stream.normal(mean, noise)
     table = pd.DataFrame(x.T).add_prefix("x")
     return Case(table.assign(w=w, y=y)[:rows], table[rows:], effect[rows:])

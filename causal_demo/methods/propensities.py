@@ -87,7 +87,7 @@ def _candidates(
         max_iter=25,
         learning_rate=0.25,
         max_leaf_nodes=6,
-        l2_regularization=1,
+        l2_regularization=10,
         early_stopping=False,
         random_state=seed,
     ).fit(features[:, leading], treated)

@@ -61,18 +61,24 @@ class Scores:
 
         score = m₁ − m₀ + (y − m₁) / e₁ for the treated, and m₁ − m₀ − (y − m₀) / e₀ for controls.
         The mean is right if either the outcome model m or the propensity e is, provided the
-        covariates hold every common cause of treatment and outcome.
+        covariates hold every common cause of treatment and outcome. Each side's weights are
+        rescaled to their known total, which steadies the answer where overlap is thin.
         """
         study, rows = self.study, self.comparable(estimand)[:, arm]
         treated, chances = study.action == arm, self.propensities
         errors = study.outcome - self.predictions[np.arange(len(rows)), study.action]
-        correction = np.where(treated, 1, -1) * self.inverse_weights(arm, estimand) * errors
         weights = (rows & treated if estimand == "att" else rows).astype(float)
-        modelled = self.predictions[:, arm] - self.predictions[:, 0]
+        scores = weights * (self.predictions[:, arm] - self.predictions[:, 0])
+        inverse = self.inverse_weights(arm, estimand)
+        for sign, side in ((1, inverse * treated), (-1, inverse * ~treated)):
+            if side.any() and weights.any():
+                side *= weights.sum() / side.sum()
+                level = np.average(errors, weights=side)
+                scores += sign * (weights * level + side * (errors - level))
         sway = 1 / chances[:, arm] + 1 / chances[:, 0]
         if estimand == "att":
             sway *= (chances[:, arm] * rows.sum() / max(weights.sum(), 1)) ** 2
-        return Contrast(weights * modelled + correction, weights, rows, errors**2, sway)
+        return Contrast(scores, weights, rows, errors**2, sway)
 
     def residuals(self, arm: int) -> Residuals:
         action = self.study.action
