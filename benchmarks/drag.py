@@ -15,16 +15,17 @@ from benchmarks.browser import chromium, dashboard, open_tab, settle, slider, th
 from causal_demo.lessons import NAMES
 
 WATCH = """() => {
-    const charts = [...document.querySelectorAll('.stVegaLiteChart')];
+    const charts = [...document.querySelectorAll('.stVegaLiteChart, [data-live]')];
     const axes = () => charts.map((chart) => [...chart.querySelectorAll('.role-axis-label text')]
         .map((label) => label.textContent + label.getAttribute('transform')).join()).join();
     const top = () => charts[0].getBoundingClientRect().top;
     const seen = { frames: charts.map(() => 0), rebuilt: 0, axes: new Set(), tops: new Set() };
-    const drawings = charts.map((chart) => chart.querySelector('svg'));
+    const drawings = charts.map((chart) => chart.querySelector('svg.marks') ?? chart);
     const changed = new Set();
     const observers = charts.map((chart, index) => {
         const observer = new MutationObserver(() => changed.add(index));
-        observer.observe(chart, { subtree: true, attributes: true, characterData: true });
+        const anything = { subtree: true, attributes: true, characterData: true, childList: true };
+        observer.observe(chart, anything);
         return observer;
     });
     const entries = history.length;

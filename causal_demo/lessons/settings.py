@@ -1,7 +1,7 @@
 """Settings declared once. Controls, URL parameters, `--set`, checks and cache keys follow."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
 from functools import cache
@@ -70,7 +70,27 @@ class Switch:
         return _SWITCH_WORDS.get(str(value).strip().lower())
 
 
-Control = Slider | Choice | Switch
+@dataclass(frozen=True)
+class Text:
+    """Text that `check` accepts. It refuses with a `DataError`."""
+
+    label: str
+    help: str
+    check: Callable[[str], None]
+    allowed = "text that can be read"
+
+    def read(self, value: object) -> str | None:
+        return None if self.fault(value) else str(value)
+
+    def fault(self, value: object) -> str:
+        try:
+            self.check(str(value))
+        except DataError as error:
+            return str(error)
+        return ""
+
+
+Control = Slider | Choice | Switch | Text
 
 
 def slider(
@@ -88,6 +108,11 @@ def choice(default: str, label: str, options: Mapping[str, str], *, help: str) -
 
 def switch(default: bool, label: str, *, help: str) -> bool:
     return field(default=default, metadata={"control": Switch(label, help)})
+
+
+def text(default: str, label: str, check: Callable[[str], None], *, help: str) -> str:
+    """Text that lives in the address. No panel draws it: the page changes it by actions."""
+    return field(default=default, metadata={"control": Text(label, help, check)})
 
 
 def rows_slider(default: int, label: str, *, low: int = 1_000, high: int = 200_000) -> int:
@@ -111,7 +136,23 @@ class Settings:
     @classmethod
     @cache
     def controls(cls) -> Mapping[str, Control]:
-        return {setting.name: setting.metadata["control"] for setting in fields(cls)}
+        return {part.name: part.metadata["control"] for part in fields(cls) if part.metadata}
+
+    def basis(self, given: Mapping[str, str]) -> Self:
+        """These settings, with those of `given` that decide which further ones exist."""
+        return self
+
+    def offered(self) -> Mapping[str, Control]:
+        """The declared controls, and any that depend on the settings' values."""
+        return self.controls()
+
+    def default_values(self) -> dict[str, Any]:
+        """The default of each control offered."""
+        return {part.name: part.default for part in fields(self) if part.metadata}
+
+    def after(self, action: Mapping[str, Any]) -> Self:
+        """The settings that follow a click which no one control stands for."""
+        raise DataError("This page takes no such action. Reload it.")
 
     def changed(self, changes: Mapping[str, Any]) -> Self:
         unknown = sorted(changes.keys() - self.controls().keys())
@@ -123,10 +164,9 @@ class Settings:
 
     def changes(self) -> dict[str, Any]:
         """The settings that differ from their defaults."""
-        values = {setting.name: (getattr(self, setting.name), setting) for setting in fields(self)}
-        return {
-            name: value for name, (value, setting) in values.items() if value != setting.default
-        }
+        defaults = self.default_values()
+        values = {name: getattr(self, name) for name in self.controls()}
+        return {name: value for name, value in values.items() if value != defaults[name]}
 
     def pick(self, kind: type[World]) -> World:
         """A `kind` made of the settings that share its field names: a world, or a cache key."""

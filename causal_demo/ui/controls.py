@@ -4,16 +4,20 @@ The browser owns the settings. Each panel of controls edits one draft of the que
 unseen link sends the draft, and waits for the server's answer before it sends the next. There are
 two links: the scene's reruns only the main picture, and serves a drag while nothing below it is
 in view; the page's reruns everything.
+
+A draft may also carry an action, such as a click on a graph. The server works out the settings that
+follow from it, and the browser puts those in the address.
 """
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Generic, Literal, TypeVar, get_args
 
 import streamlit as st
 
-from causal_demo.lessons.settings import Presets, Settings
+from causal_demo.errors import DataError
+from causal_demo.lessons.settings import Control, Presets, Settings, Text
 from causal_demo.ui.frame import asset
 from causal_demo.words import listed
 
@@ -33,14 +37,16 @@ class Request(Generic[S]):
     settled: S
     accepted: Mapping[str, str]
     rejected: Mapping[str, str]
+    # The serial number of the draft, if it carried an action, and why that could not be done.
+    acted: int | None = None
+    refusal: str = ""
 
     @property
     def complaint(self) -> str:
         """Why parts of the address were ignored. It quotes the visitor: show it as plain text."""
-        controls = self.settings.controls()
+        controls = self.settings.offered()
         reasons = [
-            f"{name} must be {controls[name].allowed}, not “{_brief(value)}”, "
-            "so it has its default."
+            _reason(name, controls[name], value)
             for name, value in self.rejected.items()
             if name in controls
         ]
@@ -53,12 +59,12 @@ class Request(Generic[S]):
 def read_request(defaults: S) -> Request[S]:
     """The settings that the controls last sent or, before they have, those in the address."""
     links = (st.session_state.get(_link_key(defaults, scope), {}) for scope in get_args(Scope))
-    sent = max(
+    sent: dict[str, Any] = max(
         filter(None, (link.get("draft") for link in links)),
         key=lambda draft: draft["serial"],
         default={"values": st.query_params.to_dict()},
     )
-    controls = defaults.controls()
+    controls = defaults.basis(sent["values"]).offered()
     accepted, rejected = {}, {}
     for name, value in sent["values"].items():
         if name in controls and controls[name].read(value) is not None:
@@ -66,10 +72,18 @@ def read_request(defaults: S) -> Request[S]:
         elif not name.startswith(_NOT_SETTINGS):
             rejected[name] = value
     settings = defaults.changed(accepted)
-    key = f"settled-{type(defaults).__name__}"
+    request = Request(settings, settings, accepted, rejected)
+    if "action" in sent:
+        request = _act(replace(request, acted=sent["serial"]), sent["action"])
     if not sent.get("dragging"):
-        st.session_state[key] = settings
-    return Request(settings, st.session_state.get(key, settings), accepted, rejected)
+        st.session_state[_settled_key(defaults)] = request.settings
+    return replace(request, settled=settled(request.settings))
+
+
+def settled(settings: S) -> S:
+    """What these settings were when a control was last let go."""
+    last: S = st.session_state.get(_settled_key(settings), settings)
+    return last
 
 
 def answer_request(request: Request[Any], scope: Scope = "page", tab: str | None = None) -> None:
@@ -84,6 +98,8 @@ def answer_request(request: Request[Any], scope: Scope = "page", tab: str | None
         "tab": tab,
         "accepted": request.accepted,
         "rejected": request.rejected,
+        "acted": request.acted,
+        "refusal": request.refusal,
         "count": st.session_state["answers"],
     }
     link(key=_link_key(request.settings, scope), data=data, on_draft_change=lambda: None)
@@ -95,13 +111,17 @@ def controls(
     *,
     more: Sequence[str] = (),
     presets: Presets | None = None,
+    key: str | None = None,
 ) -> None:
-    """A panel with the named settings' controls. `more` fold away; `presets` also add a reset."""
-    declared, slow = settings.controls(), settings.slow_settings()
+    """A panel with the named settings' controls. `more` fold away; `presets` also add a reset.
+
+    A panel whose controls come and go needs a `key`.
+    """
+    declared, slow = settings.offered(), settings.slow_settings()
 
     def describe(name: str) -> dict[str, Any]:
         kind = type(declared[name]).__name__.lower()
-        return asdict(declared[name]) | {"name": name, "kind": kind, "waits": name in slow}
+        return vars(declared[name]) | {"name": name, "kind": kind, "waits": name in slow}
 
     panel = st.components.v2.component(
         "causal_demo_controls", css=asset("controls.css"), js=asset("controls.js")
@@ -111,9 +131,30 @@ def controls(
         "controls": [describe(name) for name in names],
         "more": [describe(name) for name in more],
         "presets": presets and list(presets.items()),
-        "defaults": vars(type(settings)()),
+        "defaults": settings.default_values(),
     }
-    panel(key=f"controls-{type(settings).__name__}-{names[0]}", data=json.dumps(data))
+    panel(key=f"controls-{type(settings).__name__}-{key or names[0]}", data=json.dumps(data))
+
+
+def _act(request: Request[S], action: Mapping[str, Any] | None) -> Request[S]:
+    if not action:
+        return request
+    try:
+        settings = request.settings.after(action)
+    except DataError as error:
+        return replace(request, refusal=str(error))
+    accepted = {name: str(value) for name, value in settings.changes().items()}
+    return replace(request, settings=settings, accepted=accepted)
+
+
+def _reason(name: str, control: Control, value: str) -> str:
+    if isinstance(control, Text):
+        return f"{name} could not be read, so it has its default. {control.fault(value)}"
+    return f"{name} must be {control.allowed}, not “{_brief(value)}”, so it has its default."
+
+
+def _settled_key(settings: Settings) -> str:
+    return f"settled-{type(settings).__name__}"
 
 
 def _link_key(settings: Settings, scope: Scope) -> str:

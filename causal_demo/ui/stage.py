@@ -12,7 +12,10 @@ from causal_demo.ui.controls import Request, S, answer_request, read_request
 
 @contextmanager
 def stage(
-    title: str, standfirst: str, defaults: S, scene: Callable[[S], None]
+    title: str | Callable[[S], str],
+    standfirst: str | Callable[[S], str],
+    defaults: S,
+    scene: Callable[[S], None],
 ) -> Iterator[Request[S]]:
     """Draw the scene, then let the caller go on below it and end with `answer_request`.
 
@@ -20,7 +23,8 @@ def stage(
     """
     request = read_request(defaults)
     with st.container(gap="xsmall"):
-        elements.opening(title, standfirst)
+        words = (w if isinstance(w, str) else w(request.settings) for w in (title, standfirst))
+        elements.opening(*words)
         if request.complaint:
             elements.notice(request.complaint)
         busy = st.container(key="busy")

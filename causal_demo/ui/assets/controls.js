@@ -2,6 +2,7 @@
 
 const TAB_STRIP_HEIGHT = 120;
 const PATIENCE_MS = 300;
+const ACTION_PATIENCE_MS = 10_000;
 
 const panels = new Map(); // A panel's root -> the function that shows the draft in it.
 let defaults = {};
@@ -12,6 +13,8 @@ let inFlight = null; // The scope of the link whose answer is awaited.
 let sentAt = 0;
 let serial = 0;
 let onlySceneInView = false;
+let actions = []; // Waiting their turn: { action, values, done }. See "causal-demo:act" below.
+let acting = null; // The one that was sent, with its serial number.
 
 const isDragging = () => Object.keys(moving).length > 0;
 const canonical = (values) => JSON.stringify(Object.entries(values).sort());
@@ -30,6 +33,13 @@ function writeAddress(changes) {
   if (url.href !== location.href) history.replaceState(history.state, "", url);
 }
 
+function replaceAddress(values) {
+  const url = new URL(location.href);
+  const tab = url.searchParams.get("tab");
+  url.search = new URLSearchParams(tab ? { ...values, tab } : values);
+  history.replaceState(history.state, "", url);
+}
+
 function show() {
   const values = { ...defaults, ...addressValues(), ...moving, ...waiting };
   for (const showIn of panels.values()) showIn(values);
@@ -39,13 +49,17 @@ function show() {
 function send() {
   const dragging = isDragging();
   const link = window.causalDemoLinks?.[dragging && onlySceneInView ? "scene" : "page"];
-  if (!link || inFlight) return;
-  const values = { ...addressValues(), ...moving };
-  if (canonical(values) === canonical(link.accepted) && sentMidDrag === dragging) return;
+  if (!link || inFlight || acting) return;
+  const draft = { values: { ...addressValues(), ...moving }, dragging, serial: serial + 1 };
+  if (!dragging && actions.length) {
+    acting = { ...actions.shift(), serial: draft.serial, before: draft.values };
+    Object.assign(draft, { action: acting.action ?? null, values: acting.values ?? draft.values });
+  } else if (canonical(draft.values) === canonical(link.accepted) && sentMidDrag === dragging) return;
   inFlight = link.scope;
   sentAt = performance.now();
   sentMidDrag = dragging;
-  link.send({ values, dragging, serial: ++serial });
+  serial = draft.serial;
+  link.send(draft);
 }
 
 function move(control, value) {
@@ -64,13 +78,19 @@ function settle(changes = {}) {
   waiting = {};
   // A final value overtakes a slow or lost answer. It waits for a fresh one, because Streamlit
   // would merge two requests made at once into a run of the scene alone.
-  if (performance.now() - sentAt > PATIENCE_MS) inFlight = null;
+  if (performance.now() - sentAt > (acting ? ACTION_PATIENCE_MS : PATIENCE_MS)) inFlight = acting = null;
   show();
   send();
 }
 
 function onAnswer(link) {
   if (!link || !panels.size) return;
+  if (acting && link.scope === "page" && link.acted === acting.serial) {
+    const { before, done } = acting;
+    acting = null;
+    replaceAddress(link.accepted);
+    done?.({ before, changed: canonical(before) !== canonical(link.accepted), refusal: link.refusal });
+  }
   const address = new URLSearchParams(location.search);
   const junk = Object.keys(link.rejected).filter((name) =>
     address.getAll(name).includes(link.rejected[name]),
@@ -83,6 +103,12 @@ function onAnswer(link) {
 }
 
 window.addEventListener("causal-demo:answer", (event) => onAnswer(event.detail));
+
+// Other components ask here for an `action`, or for a return to earlier `values`.
+window.addEventListener("causal-demo:act", (event) => {
+  actions.push(event.detail);
+  settle();
+});
 
 // Links between pages go through Streamlit's own history handling, which spares a full reload.
 document.addEventListener("click", (event) => {
@@ -219,10 +245,12 @@ function buildPanel({ controls, more, presets }) {
 export default function ({ data, parentElement: root }) {
   const description = JSON.parse(data);
   defaults = description.defaults;
-  const layout = data.replaceAll(/"waits": \w+/g, "");
+  const layout = JSON.stringify(description, (key, value) =>
+    key === "waits" || key === "defaults" ? undefined : value,
+  );
   const controls = [...description.controls, ...description.more];
   if (root.layout === layout) {
-    // Only which sliders wait has changed. Keeping the panel keeps the focus and the open fold.
+    // The same controls as before. Keeping the panel keeps the focus and the open fold.
     controls.forEach((control, index) => Object.assign(root.controls[index], control));
   } else {
     const [panel, showIn] = buildPanel(description);
@@ -233,5 +261,8 @@ export default function ({ data, parentElement: root }) {
     onAnswer(window.causalDemoLinks?.page);
   }
   show();
-  return () => panels.delete(root);
+  return () => {
+    panels.delete(root);
+    if (!panels.size) [actions, acting] = [[], null];
+  };
 }
