@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from graphlib import CycleError, TopologicalSorter
-from typing import Self
 
 from causal_demo.errors import DataError
 
@@ -83,10 +82,6 @@ class Dag:
     @property
     def measured(self) -> tuple[str, ...]:
         return tuple(name for name in self.nodes if name not in self.hidden)
-
-    def without_coefficients(self) -> Self:
-        """What stays the same while a coefficient moves, and so makes a cache key."""
-        return replace(self, coefficients={})
 
     def require(self, *names: str) -> None:
         for name in names:

@@ -35,9 +35,8 @@ def judge(
         return _after_the_treatment(question, barred, paths)
     if paths.biasing:
         fault, reason = _open_path(question, adjusted, paths.biasing[0])
-        others = len(paths.biasing) - 1
-        if others:
-            reason += " So is one more path." if others == 1 else " So are other paths."
+        if len(paths.biasing) > 1:
+            reason += " It is not the only one."
         return Verdict(fault, reason, _advice(question, adjusted, sets))
     if not adjusted:
         return Verdict(None, "No biasing path is open, so no adjustment is needed.")
@@ -81,7 +80,7 @@ def _open_path(question: Question, adjusted: Set[str], path: Path) -> tuple[Faul
 
 def _opens_collider(opener: str, collider: str, path: Path) -> str:
     what = "a collider" if opener == collider else f"an effect of the collider “{collider}”"
-    return f"With “{opener}” held fixed, {what}, this path is open: {path}."
+    return f"Adjusting for “{opener}”, {what}, opens a path: {path}."
 
 
 def _advice(question: Question, adjusted: Set[str], sets: Sequence[frozenset[str]]) -> str:

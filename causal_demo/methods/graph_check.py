@@ -70,12 +70,9 @@ def check_graph(
     sentences = [
         *_on_adjusting(question, adjustment),
         *_on_the_tests(tests, len(claims), len(frame)),
-        *(
-            f"“{name}” is marked as hidden, so the column of that name was not used."
-            for name in question.in_order(dag.hidden)
-            if name in frame.columns
-        ),
     ]
+    if unused := question.in_order(dag.hidden.intersection(frame.columns)):
+        sentences.append(f"In your table but marked as hidden, and so not used: {named(unused)}.")
     ends = column_of[question.treatment], column_of[question.outcome]
     return GraphCheck(*ends, adjustment, sentences, tests)
 

@@ -65,7 +65,7 @@ def test_a_near_miss_asks_and_is_not_taken_for_hidden():
 def test_a_hidden_confounder_leaves_no_set():
     check = check_graph(Dag.parse(f"{ROLES} age [latent] age -> {{email -> spend}}"), customers())
     assert check.adjustment is None
-    assert "column of that name was not used" in check.sentences[-1]
+    assert "hidden, and so not used: “age”" in check.sentences[-1]
 
 
 def test_a_large_table_is_sampled_alike_in_any_order():
