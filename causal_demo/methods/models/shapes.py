@@ -15,10 +15,13 @@ KINDS: dict[str, tuple[Callable[[Array, Array | float], Array], int]] = {
     "square": (lambda z, knot: z * z / 2, 0),
     "above": (lambda z, knot: z > knot, 1),
     "below": (lambda z, knot: z <= knot, 1),
+    "at": (lambda z, knot: np.abs(z - knot) < 1e-4, 1),
     "rise": (lambda z, knot: np.maximum(z - knot, 0), 4),
     "fall": (lambda z, knot: np.maximum(knot - z, 0), 4),
     "ramp": (lambda z, knot: 0.5 + 0.5 * np.tanh(2 * (z - knot)), 4),
 }
+# A number with no more values than this may be a code, each of whose values stands apart.
+MOST_CODES = 30
 
 
 class Shape(NamedTuple):
@@ -68,6 +71,7 @@ class ShapeLibrary:
 def shape_library(columns: Array) -> ShapeLibrary:
     features, rows = columns.shape
     most_bins = int(np.clip(np.sqrt(rows), 8, 96))
+    most_codes = min(MOST_CODES, most_bins // 2)
     shapes: list[Shape] = []
     family_sizes, blocks = [], []
     bins = np.empty((rows, features), dtype=np.int32)
@@ -79,7 +83,7 @@ def shape_library(columns: Array) -> ShapeLibrary:
         bins[:, feature] = first_bin + in_bin
         first_bin += len(centres)
         block = [np.empty((0, len(centres)))]
-        for kind, knots in _knots(edges).items():
+        for kind, knots in _knots(edges, centres if len(edges) < most_codes else centres[:0]).items():
             shapes += [Shape(feature, kind, knot) for knot in knots.tolist()]
             family_sizes.append(len(knots))
             block.append(np.atleast_2d(KINDS[kind][0](centres, knots[:, None])))
@@ -111,10 +115,12 @@ def _edges(values: Array, most_bins: int) -> Array:
     return np.asarray((distinct[below] + distinct[below + 1]) / 2)
 
 
-def _knots(edges: Array) -> dict[str, Array]:
+def _knots(edges: Array, codes: Array) -> dict[str, Array]:
     kinds = list(KINDS) if len(edges) > 2 else ["line", "above", "below"] if len(edges) else []
     strides = {kind: KINDS[kind][1] for kind in kinds}
-    return {
+    knots = {
         kind: edges[stride // 2 :: stride] if stride else np.zeros(1, np.float32)
         for kind, stride in strides.items()
     }
+    # The first and last codes are steps already.
+    return {kind: at for kind, at in (knots | {"at": codes[1:-1]}).items() if len(at)}
