@@ -10,12 +10,14 @@ if TYPE_CHECKING:
     from causal_demo.methods.analysis import analyze as analyze
     from causal_demo.methods.qini import qini as qini
     from causal_demo.tables.files import read_table as read_table
+    from causal_demo.tables.panel import make_panel as make_panel
 
 # Loaded on first use, so that the command line and the server start without scikit-learn.
 _HOMES = {
     "Dag": "graphs.dag",
     "DataError": "errors",
     "read_table": "tables.files",
+    "make_panel": "tables.panel",
     "qini": "methods.qini",
     "analyze": "methods.analysis",
     "run_lesson": "lessons",

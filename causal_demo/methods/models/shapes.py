@@ -83,7 +83,9 @@ def shape_library(columns: Array) -> ShapeLibrary:
         bins[:, feature] = first_bin + in_bin
         first_bin += len(centres)
         block = [np.empty((0, len(centres)))]
-        for kind, knots in _knots(edges, centres if len(edges) < most_codes else centres[:0]).items():
+        for kind, knots in _knots(
+            edges, centres if len(edges) < most_codes else centres[:0]
+        ).items():
             shapes += [Shape(feature, kind, knot) for knot in knots.tolist()]
             family_sizes.append(len(knots))
             block.append(np.atleast_2d(KINDS[kind][0](centres, knots[:, None])))

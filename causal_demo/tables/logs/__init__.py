@@ -1,0 +1,1 @@
+"""The columns of real logs: IDs, dates and amounts, and the windows that cut them up."""

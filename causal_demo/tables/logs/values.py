@@ -1,0 +1,114 @@
+"""A log's dates as calendar days and its amounts as numbers, read as a file's would be."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import tzinfo
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from causal_demo.arrays import Flags, Floats
+from causal_demo.errors import DataError
+from causal_demo.tables.files.columns import type_columns
+from causal_demo.tables.files.dates import look_like_dates
+from causal_demo.tables.files.layout import Cells
+from causal_demo.tables.files.options import Options
+from causal_demo.tables.labels import quoted
+from causal_demo.tables.roles import as_numbers
+
+_ZONE = r"(?i):\d\d(?:\.\d+)?(?: ?[ap]m)? ?(?:Z|UTC|[-+]\d\d:?\d*)\s*$"
+
+
+@dataclass(frozen=True)
+class Times:
+    name: str
+    clock: pd.Series
+    """UTC where the row is `zoned`, and otherwise as written."""
+    zoned: Flags
+    zone: tzinfo | None = None
+    notes: tuple[str, ...] = ()
+
+    def days(self, zone: tzinfo) -> Floats:
+        """Calendar days in `zone` since 1970, with NaN for blanks."""
+        clock = self.clock
+        if self.zoned.any():
+            local = clock.dt.tz_localize("UTC").dt.tz_convert(zone).dt.tz_localize(None)
+            clock = clock.mask(self.zoned, local)
+        days = clock.to_numpy().astype("datetime64[D]")
+        return np.where(np.isnat(days), np.nan, days.astype(np.int64))
+
+
+def read_times(column: pd.Series, table: str, options: Options) -> Times:
+    name = f"{quoted(column.name)} in the {table}"
+    if isinstance(column.dtype, pd.DatetimeTZDtype):
+        return Times(name, column.dt.tz_convert(None), column.notna().to_numpy(), column.dt.tz)
+    if pd.api.types.is_datetime64_dtype(column.dtype) and isinstance(column.dtype, np.dtype):
+        return Times(name, column, np.zeros(len(column), dtype=bool))
+    text = column.astype("str")
+    clock, notes = _read_text(text, table, options)
+    if clock.dtype.kind != "M":
+        example = clock.dropna().head(1).tolist()
+        cause = f"It holds {quoted(example[0])}." if example else "It is blank."
+        raise DataError(
+            f"{name} cannot be read as dates. {' '.join(notes) or cause} "
+            "Write every date like 2025-03-31, with or without a time."
+        )
+    return Times(name, clock, text.str.contains(_ZONE).to_numpy(dtype=bool), notes=notes)
+
+
+def choose_zone(columns: Sequence[Times], asked: str | None) -> tuple[tzinfo, list[str]]:
+    """The time zone whose midnights divide the days."""
+    zoned = [times for times in columns if times.zoned.any()]
+    plain = [times for times in columns if (times.clock.notna() & ~times.zoned).any()]
+    zone: tzinfo
+    if asked is not None:
+        try:
+            zone = ZoneInfo(asked)
+        except (ZoneInfoNotFoundError, ValueError, OSError):
+            raise DataError(
+                f"There is no time zone called {quoted(asked)}. Try UTC or America/New_York."
+            ) from None
+    elif zoned and plain:
+        raise DataError(
+            f"{zoned[0].name} has times with a time zone, and {plain[0].name} has some without. "
+            "Set the timezone option to the zone of those without, such as UTC or Europe/Paris."
+        )
+    else:
+        shared = len({str(times.zone) for times in zoned}) == 1
+        zone = (zoned[0].zone if shared else None) or ZoneInfo("UTC")
+    notes = [f"Days run from midnight to midnight in {zone}."] if zoned else []
+    if asked:
+        notes += [f"Took times with no zone to be in {zone} already: {t.name}." for t in plain]
+    return zone, notes
+
+
+def read_amounts(column: pd.Series, options: Options) -> tuple[Floats, tuple[str, ...]]:
+    """Amounts as numbers, with NaN for blanks."""
+    notes: tuple[str, ...] = ()
+    if not pd.api.types.is_numeric_dtype(column):
+        is_text = pd.api.types.infer_dtype(column) in ("string", "categorical", "mixed")
+        if is_text or as_numbers(column) is None:
+            column, notes = _read_text(column.astype("str"), "purchases", options)
+    amounts = None if column.dtype.kind in "Mm" else as_numbers(column)
+    if amounts is None:
+        raise DataError(
+            " ".join([f"{quoted(column.name)} in the purchases cannot be read as amounts.", *notes])
+            + " Make every value a number in one currency."
+        )
+    return amounts, notes
+
+
+def _read_text(text: pd.Series, table: str, options: Options) -> tuple[pd.Series, tuple[str, ...]]:
+    name, cells = str(text.name), pa.table({"text": text})["text"].cast(pa.string())
+    lines = np.arange(len(text)) + 2
+    typed, notes, _ = type_columns(Cells([name], [cells], lines, table, (), None), options)
+    return typed[name], tuple(f"In the {table}: {note}" for note in notes)
+
+
+def holds_dates(column: pd.Series) -> bool:
+    if pd.api.types.is_numeric_dtype(column):
+        return False
+    sample = pa.array(column.dropna().head(100).astype("str").tolist(), pa.string())
+    return len(sample) > 0 and all(look_like_dates(sample).to_pylist())
