@@ -52,6 +52,7 @@ WATCH = """() => {
 LIVE_SLIDERS = """() => [...document.querySelectorAll('[data-testid=stBidiComponentIsolated]')]
     .flatMap((host) => host.shadowRoot.controls ?? [])
     .filter((control) => control.kind === 'slider' && !control.waits && control.name !== 'seed')
+    .filter((control) => !control.idle)
     .map((control) => control.name)"""
 
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+CURRENCIES = {"usd": "$", "eur": "€", "gbp": "£", "jpy": "¥", "inr": "₹"}
+
 
 def number(value: float, decimals: int = 0, *, signed: bool = False, prefix: str = "") -> str:
     """A number with a true minus sign, and no sign at all where it rounds to zero."""
@@ -10,9 +12,9 @@ def number(value: float, decimals: int = 0, *, signed: bool = False, prefix: str
     return f"{sign}{prefix}{abs(rounded):,.{max(decimals, 0)}f}"
 
 
-def money(value: float, decimals: int = 0, *, signed: bool = False) -> str:
+def money(value: float, decimals: int = 0, *, signed: bool = False, currency: str = "usd") -> str:
     """An amount of money. Negative `decimals` round to tens, hundreds and so on."""
-    return number(value, decimals, signed=signed, prefix="$")
+    return number(value, decimals, signed=signed, prefix=CURRENCIES[currency])
 
 
 def percent(share: float, decimals: int = 0, *, signed: bool = False) -> str:

@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from causal_demo.arrays import Floats
 from causal_demo.charts.palette import ROLES, colour
 
 FONT = "Source Sans, sans-serif"
@@ -33,6 +34,7 @@ class Axis:
     low: float
     high: float
     format: str = ",~g"
+    log: bool = False
 
     @classmethod
     def around(cls, title: str, values: Iterable[ArrayLike], format: str = ",~g") -> Self:
@@ -42,24 +44,42 @@ class Axis:
         room = 0.08 * (high - low) or 1.0
         return cls(title, low - room, high + room, format)
 
+    def share(self, values: ArrayLike) -> Floats:
+        """How far along the axis the values lie, from 0 to 1."""
+        straighten = np.log if self.log else np.asarray
+        low, high = straighten([self.low, self.high])
+        return np.asarray((straighten(values) - low) / (high - low))
+
+    def at(self, shares: ArrayLike) -> Floats:
+        """The values that lie these shares of the way along the axis."""
+        along = np.asarray(shares, dtype=float)
+        if self.log:
+            return np.asarray(self.low * (self.high / self.low) ** along)
+        return np.asarray(self.low + (self.high - self.low) * along)
+
     def x(self, field: str) -> alt.X:
-        axis = alt.Axis(title=self.title, labelExpr=self._tick_label(), tickCount=6, grid=False)
+        axis = alt.Axis(title=self.title, grid=False, **self._ticks(6))
         return alt.X(f"{field}:Q", scale=self._scale(), axis=axis)
 
     def y(self, field: str) -> alt.Y:
         # The title lies flat above the axis, where it is read without a tilt of the head.
         axis = alt.Axis(
             title=self.title,
-            labelExpr=self._tick_label(),
-            tickCount=5,
             domain=False,
             ticks=False,
             titleAngle=0,
             titleAlign="left",
             titleX=-46,
             titleY=-14,
+            **self._ticks(5),
         )
         return alt.Y(f"{field}:Q", scale=self._scale(), axis=axis)
+
+    def _ticks(self, count: int) -> dict[str, Any]:
+        if not self.log:
+            return {"labelExpr": self._tick_label(), "tickCount": count}
+        powers = np.arange(np.ceil(np.log10(self.low)), np.floor(np.log10(self.high)) + 1)
+        return {"labelExpr": self._tick_label(), "values": (10**powers).tolist()}
 
     def _tick_label(self) -> str:
         # An axis's own format would write zero as +$0k.
@@ -67,6 +87,8 @@ class Axis:
         return f"format(datum.value, datum.value ? '{self.format}' : '{unsigned}')"
 
     def _scale(self) -> alt.Scale:
+        if self.log:
+            return alt.Scale(domain=[self.low, self.high], nice=False, type="log")
         return alt.Scale(domain=[self.low, self.high], nice=False, zero=False)
 
 

@@ -75,7 +75,7 @@ def line_chart(
         shown = {"x": cloud.x[:MOST_POINTS], "y": cloud.y[:MOST_POINTS]}
         tables["cloud"] = pd.DataFrame(shown)
     if marker:
-        share = (marker.x - x.low) / (x.high - x.low)
+        share = float(x.share(marker.x))
         tables["marker"] = pd.DataFrame({"x": [marker.x], "label": marker.label, "share": share})
     cloud_role = cloud.role if cloud else None
     return Chart(_spec(x, y, description, height, frozenset(tables), cloud_role), tables)
@@ -95,18 +95,18 @@ def _stack(lines: Sequence[Line], *columns: str) -> pd.DataFrame:
 def _labels(lines: Sequence[Line], y: Axis, height: int) -> pd.DataFrame:
     """Each label as near its line's end as it can be without touching the next."""
     lines = sorted(lines, key=lambda line: line.y[-1])
-    pixel = (y.high - y.low) / (height - 80)
+    pixel = 1 / (height - 80)
     text_rows = np.array([line.label.count("\n") + 1 for line in lines])
     sizes = (text_rows * LINE_HEIGHT + 3) * pixel
     packed = np.cumsum(sizes) - sizes / 2
-    ends = np.clip([line.y[-1] for line in lines], y.low, y.high)
+    ends = y.share(np.clip([line.y[-1] for line in lines], y.low, y.high))
     lift = isotonic_regression(ends - packed).x
-    centres = packed + np.clip(lift, y.low - 8 * pixel, y.high + 8 * pixel - sizes.sum())
+    centres = packed + np.clip(lift, -8 * pixel, 1 + 8 * pixel - sizes.sum())
     return pd.DataFrame(
         {
             "label": [line.label for line in lines],
             "role": [line.role for line in lines],
-            "y": centres + (text_rows - 1) * LINE_HEIGHT / 2 * pixel,
+            "y": y.at(centres + (text_rows - 1) * LINE_HEIGHT / 2 * pixel),
         }
     )
 

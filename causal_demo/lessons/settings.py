@@ -8,7 +8,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from causal_demo.errors import DataError
-from causal_demo.words import listed
+from causal_demo.words import CURRENCIES, listed
 
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
@@ -20,6 +20,8 @@ Presets = Mapping[str, Mapping[str, Any]]
 _SWITCH_WORDS = dict.fromkeys(["true", "yes", "on", "1"], True) | dict.fromkeys(
     ["false", "no", "off", "0"], False
 )
+# Round numbers, about a tenth apart.
+_DECADE = (10, 11, 12, 13, 14, 15, 16, 18, 20, 22, 25, 28, 30, 35, 40, 45, 50, 55, 60, 70, 80, 90)
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,8 @@ class Slider:
     step: float
     whole: bool
     unit: str
+    # Where the thumb can rest, if not at every step. Other values can be typed.
+    stops: tuple[float, ...] = ()
 
     @property
     def allowed(self) -> str:
@@ -101,6 +105,21 @@ def slider(
     return field(default=default, metadata={"control": control})
 
 
+def log_slider(
+    default: Number, label: str, low: float, high: float, *, help: str, unit: str = ""
+) -> Number:
+    """A slider over several powers of ten. A whole one starts at 10 or more."""
+    whole, stops = isinstance(default, int), _round_numbers(low, high)
+    control = Slider(label, help, low, high, 1 if whole else low or 0.01, whole, unit, stops)
+    return field(default=default, metadata={"control": control})
+
+
+def _round_numbers(low: float, high: float) -> tuple[float, ...]:
+    rounds = (float(f"{digits}e{power}") for power in range(-5, 9) for digits in _DECADE)
+    # Zero has no logarithm, so from there the next stop is 0.01.
+    return (low, *(stop for stop in rounds if (low or 0.009) < stop < high), high)
+
+
 def choice(default: str, label: str, options: Mapping[str, str], *, help: str) -> str:
     """One of `options`, which maps each lower-case value to the words on its button."""
     return field(default=default, metadata={"control": Choice(label, help, options)})
@@ -113,6 +132,11 @@ def switch(default: bool, label: str, *, help: str) -> bool:
 def text(default: str, label: str, check: Callable[[str], None], *, help: str) -> str:
     """Text that lives in the address. No panel draws it: the page changes it by actions."""
     return field(default=default, metadata={"control": Text(label, help, check)})
+
+
+def currency_choice() -> str:
+    """For a setting called `currency`. Every slider whose unit is "$" then shows its symbol."""
+    return choice("usd", "Currency", CURRENCIES, help="Changes the symbol. Nothing is converted.")
 
 
 def rows_slider(default: int, label: str, *, low: int = 1_000, high: int = 200_000) -> int:
@@ -181,6 +205,10 @@ class Settings:
 
     def slow_settings(self) -> frozenset[str]:
         """The sliders that cost too much to follow a drag just now, and wait for the release."""
+        return frozenset()
+
+    def idle_settings(self) -> frozenset[str]:
+        """The settings that have no effect just now, and whose controls are hidden."""
         return frozenset()
 
 

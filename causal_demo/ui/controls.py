@@ -19,7 +19,7 @@ import streamlit as st
 from causal_demo.errors import DataError
 from causal_demo.lessons.settings import Control, Presets, Settings, Text
 from causal_demo.ui.frame import asset
-from causal_demo.words import listed
+from causal_demo.words import CURRENCIES, listed
 
 S = TypeVar("S", bound=Settings)
 Scope = Literal["scene", "page"]
@@ -121,7 +121,8 @@ def controls(
 
     def describe(name: str) -> dict[str, Any]:
         kind = type(declared[name]).__name__.lower()
-        return vars(declared[name]) | {"name": name, "kind": kind, "waits": name in slow}
+        state = {"waits": name in slow, "idle": name in settings.idle_settings()}
+        return vars(declared[name]) | {"name": name, "kind": kind} | state
 
     panel = st.components.v2.component(
         "causal_demo_controls", css=asset("controls.css"), js=asset("controls.js")
@@ -131,6 +132,7 @@ def controls(
         "controls": [describe(name) for name in names],
         "more": [describe(name) for name in more],
         "presets": presets and list(presets.items()),
+        "currencies": CURRENCIES,
         "defaults": settings.default_values(),
     }
     panel(key=f"controls-{type(settings).__name__}-{key or names[0]}", data=json.dumps(data))

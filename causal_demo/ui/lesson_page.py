@@ -1,6 +1,7 @@
 """The pattern that every lesson's page follows: question, controls, picture, verdict, tabs."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
+from itertools import pairwise
 from textwrap import dedent
 from typing import Any
 
@@ -89,5 +90,5 @@ def take_it_home(lesson: Lesson[S], settings: S, code: str) -> None:
 
 
 def _next_lesson(lesson: Lesson[Any]) -> None:
-    for name in NAMES[NAMES.index(lesson.name) + 1 :][:1]:
+    if name := dict(pairwise(NAMES)).get(lesson.name):
         elements.cards([Card(name, "Next lesson →", find_lesson(name).question)])

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from itertools import pairwise
 
 import pytest
 from click.testing import CliRunner
@@ -9,6 +10,7 @@ from hypothesis import strategies as st
 from causal_demo import DataError, run_lesson
 from causal_demo.cli import main
 from causal_demo.lessons.seeing_vs_doing.settings import SeeingSettings
+from causal_demo.lessons.settings import log_slider
 
 
 def test_text_and_values_give_the_same_settings():
@@ -52,3 +54,11 @@ def test_the_library_loads_neither_streamlit_nor_a_chart_library():
     script = "import sys; from causal_demo import *; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert not {"streamlit", "altair", "plotly"} & set(loaded)
+
+
+def test_a_log_slider_stops_at_round_numbers_and_accepts_any_in_its_range():
+    control = log_slider(2_000, "Customers", 1_000, 20_000_000, help="").metadata["control"]
+    assert (control.stops[0], control.stops[-1]) == (1_000, 20_000_000)
+    assert {2_500, 80_000, 1_000_000} <= set(control.stops)
+    assert all(1 < after / before < 1.2 for before, after in pairwise(control.stops))
+    assert control.read("137042") == 137_042

@@ -6,6 +6,7 @@ const ACTION_PATIENCE_MS = 10_000;
 
 const panels = new Map(); // A panel's root -> the function that shows the draft in it.
 let defaults = {};
+let currencies = {};
 let moving = {}; // Values under a finger, which reach the address only on release.
 let waiting = {}; // The same, for sliders that are too slow to send before then.
 let sentMidDrag = false;
@@ -140,23 +141,42 @@ function field(control, properties) {
   return input;
 }
 
-function format({ unit, step }, value) {
+function format({ unit, step, stops }, value, symbol) {
   const scale = unit === "%" ? 100 : 1;
   const decimals = (String(+(step * scale).toFixed(6)).split(".")[1] ?? "").length;
-  const fewest = unit === "$" && decimals ? 2 : decimals;
+  let fewest = unit === "$" && decimals ? 2 : decimals;
+  if (stops?.length) fewest = unit === "$" && value % 1 ? 2 : 0;
   const digits = { minimumFractionDigits: fewest, maximumFractionDigits: fewest + 3 };
   const size = Math.abs(value * scale).toLocaleString("en-US", digits);
-  return `${value < 0 ? "−" : ""}${unit === "$" ? "$" : ""}${size}${unit === "%" ? "%" : ""}`;
+  return `${value < 0 ? "−" : ""}${unit === "$" ? symbol : ""}${size}${unit === "%" ? "%" : ""}`;
+}
+
+// A slider with stops skips most values, so its read-out takes a typed one.
+function typedValue(control) {
+  const { name, label, low, high, unit, whole } = control;
+  const box = element("input", { className: "value", inputMode: "decimal" });
+  box.ariaLabel = `${label}, exactly`;
+  box.oninput = () => box.setCustomValidity("");
+  box.onchange = () => {
+    const digits = box.value.match(/^[\s\p{Sc}]*(([1-9]\d{0,2}(,\d{3})+|\d*)(\.\d+)?)[\s%]*$/u)?.[1];
+    const value = Number(`${digits?.replaceAll(",", "")}e${unit === "%" ? -2 : 0}`);
+    if (low <= value && value <= high && !(whole && value % 1)) return settle({ [name]: value });
+    const [from, to] = [low, high].map((end) => format(control, end, ""));
+    box.setCustomValidity(`Type a ${whole ? "whole " : ""}number from ${from} to ${to}.`);
+    box.reportValidity();
+  };
+  return box;
 }
 
 // Each builder returns its element and the function that shows a value in it.
 const builders = {
   slider(control) {
-    const { low, high, step } = control;
+    const stops = control.stops.length ? control.stops : null;
+    const { low, high, step } = stops ? { low: 0, high: stops.length - 1, step: 1 } : control;
     const input = field(control, { type: "range", min: low, max: high, step });
-    const output = element("span", { className: "value", ariaHidden: true });
+    const output = stops ? typedValue(control) : element("span", { className: "value", ariaHidden: true });
     let keyHeld = false;
-    input.oninput = () => move(control, input.value);
+    input.oninput = () => move(control, stops ? String(stops[input.value]) : input.value);
     input.addEventListener("keydown", (event) => (keyHeld = event.repeat));
     input.onchange = () => keyHeld || settle();
     // A drag that ends where it began, or a held key, fires no final change event.
@@ -165,9 +185,11 @@ const builders = {
       if (control.name in moving || control.name in waiting) settle();
     };
     const share = (value) => Math.min(Math.max((value - low) / (high - low), 0), 1);
-    const showValue = (value) => {
+    const showValue = (given, symbol) => {
+      const value = stops ? stops.findLastIndex((stop) => stop <= given) : given;
       input.value = value;
-      input.ariaValueText = output.textContent = format(control, Number(value));
+      input.ariaValueText = format(control, Number(given), symbol);
+      output[stops ? "value" : "textContent"] = input.ariaValueText;
       input.style.setProperty("--from", Math.min(share(0), share(value)));
       input.style.setProperty("--to", Math.max(share(0), share(value)));
     };
@@ -227,9 +249,12 @@ function buildPanel({ controls, more, presets }) {
   const build = (control) => {
     const [node, showValue] = builders[control.name === "seed" ? "seed" : control.kind](control);
     node.className = `control ${control.kind}`;
-    let shown;
+    let shown, shownIn;
     updates.push((values) => {
-      if (values[control.name] !== shown) showValue((shown = values[control.name]));
+      const symbol = currencies[values.currency?.trim().toLowerCase()] ?? "$";
+      node.hidden = control.idle;
+      if (values[control.name] === shown && symbol === shownIn) return;
+      showValue((shown = values[control.name]), (shownIn = symbol));
     });
     return node;
   };
@@ -244,9 +269,9 @@ function buildPanel({ controls, more, presets }) {
 
 export default function ({ data, parentElement: root }) {
   const description = JSON.parse(data);
-  defaults = description.defaults;
+  ({ defaults, currencies } = description);
   const layout = JSON.stringify(description, (key, value) =>
-    key === "waits" || key === "defaults" ? undefined : value,
+    ["waits", "idle", "defaults"].includes(key) ? undefined : value,
   );
   const controls = [...description.controls, ...description.more];
   if (root.layout === layout) {
