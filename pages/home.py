@@ -4,6 +4,7 @@ import streamlit as st
 
 from causal_demo.charts.seeing_vs_doing import home_picture
 from causal_demo.lessons import NAMES, find_lesson
+from causal_demo.lessons.plan_a_test import PLAN
 from causal_demo.lessons.seeing_vs_doing.models import figures
 from causal_demo.lessons.seeing_vs_doing.sentences import dollars, trend_verdict
 from causal_demo.lessons.seeing_vs_doing.settings import HomeSettings
@@ -41,5 +42,6 @@ with st.container(key="home"), stage(TITLE, STANDFIRST, HomeSettings(), scene) a
             Card(name, f"Lesson {place}", find_lesson(name).question)
             for place, name in enumerate(NAMES, start=1)
         ]
+        + [Card(PLAN.name, "Plan a test", PLAN.question)]
     )
     answer_request(request)
