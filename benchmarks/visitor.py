@@ -1,0 +1,100 @@
+"""A visitor with no browser: it speaks Streamlit's protocol, as the page's own script would."""
+
+import asyncio
+import json
+import time
+from contextlib import asynccontextmanager
+from urllib.parse import urlsplit
+
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from websockets.asyncio.client import connect
+
+
+class Visitor:
+    def __init__(self, socket, path):
+        self.socket, self.path = socket, path
+        self.script, self.values, self.serial = "", {}, 0
+        self.widgets, self.fragments, self.held = {}, {}, {}
+
+    async def open(self, query=""):
+        return await self._rerun(query=query)
+
+    async def move(self, name, value, *, dragging=False):
+        """Set a control, on the dashboard or on a plain Streamlit page. Returns the seconds taken."""
+        self.values[name] = value
+        self.serial += 1
+        link = "link-scene" if dragging else "link-page"
+        if link not in self.widgets:
+            return await self._rerun(self._plain_state)
+        values = {name: str(value) for name, value in self.values.items()}
+        draft = json.dumps({"draft": {"values": values, "dragging": dragging, "serial": self.serial}})
+        return await self._rerun(
+            lambda widgets: widgets.add(id=self.widgets[link], json_value=draft),
+            fragment=self.fragments[link],
+        )
+
+    def _plain_state(self, widgets):
+        for name, value in self.values.items():
+            state = widgets.add(id=self.widgets[name])
+            if name == "seed":
+                state.double_value = value
+            else:
+                state.double_array_value.data.append(value)
+
+    async def _rerun(self, fill=lambda widgets: None, fragment="", query=""):
+        request = BackMsg()
+        rerun = request.rerun_script
+        rerun.page_name, rerun.page_script_hash = self.path, self.script
+        rerun.query_string, rerun.fragment_id = query, fragment
+        # A browser keeps a large message until it has gone unused for two runs.
+        self.held = {key: run for key, run in self.held.items() if run >= self.serial - 2}
+        rerun.cached_message_hashes.extend(self.held)
+        fill(rerun.widget_states.widgets)
+        start = time.perf_counter()
+        await self.socket.send(request.SerializeToString())
+        while True:
+            message = ForwardMsg.FromString(await self.socket.recv())
+            kind = message.WhichOneof("type")
+            if kind == "script_finished":
+                return time.perf_counter() - start
+            if kind == "navigation":
+                self.script = message.navigation.page_script_hash
+            if message.metadata.cacheable or kind == "ref_hash":
+                self.held[message.ref_hash or message.hash] = self.serial
+            if kind == "delta":
+                self._note(message.delta)
+
+    def _note(self, delta):
+        kind = delta.new_element.WhichOneof("type")
+        if kind == "exception":
+            raise RuntimeError(f"The page crashed: {delta.new_element.exception.message}")
+        if kind in ("bidi_component", "slider", "number_input"):
+            widget = getattr(delta.new_element, kind).id
+            key = "-".join(widget.split("-")[2:4])
+            self.widgets[key], self.fragments[key] = widget, delta.fragment_id
+
+
+@asynccontextmanager
+async def arrive(url, path):
+    address = f"ws://{urlsplit(url).netloc}/_stcore/stream"
+    options = {"max_size": None, "compression": None, "open_timeout": 120, "ping_interval": None}
+    async with connect(address, subprotocols=["streamlit"], proxy=None, **options) as socket:
+        yield Visitor(socket, path)
+
+
+async def download(url, paths):
+    """Fetch a first visit's files over one connection, compressed as a browser would have them."""
+    site = urlsplit(url)
+    reader, writer = await asyncio.open_connection(site.hostname, site.port, limit=2**24)
+    for path in paths:
+        request = f"GET {path} HTTP/1.1\r\nHost: {site.netloc}\r\nAccept-Encoding: gzip\r\n\r\n"
+        writer.write(request.encode())
+        head = (await reader.readuntil(b"\r\n\r\n")).decode().lower()
+        if " 200 " not in head.splitlines()[0]:
+            raise RuntimeError(f"{path}: {head.splitlines()[0]}")
+        if "content-length:" in head:
+            await reader.readexactly(int(head.split("content-length:")[1].split()[0]))
+        else:
+            await reader.readuntil(b"\r\n0\r\n\r\n")
+    writer.close()
