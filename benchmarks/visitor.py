@@ -28,7 +28,9 @@ class Visitor:
         if link not in self.widgets:
             return await self._rerun(self._plain_state)
         values = {name: str(value) for name, value in self.values.items()}
-        draft = json.dumps({"draft": {"values": values, "dragging": dragging, "serial": self.serial}})
+        draft = json.dumps(
+            {"draft": {"values": values, "dragging": dragging, "serial": self.serial}}
+        )
         return await self._rerun(
             lambda widgets: widgets.add(id=self.widgets[link], json_value=draft),
             fragment=self.fragments[link],

@@ -14,7 +14,7 @@ from causal_demo.tables.study import Study
 
 # Called with the share of the work that is done, and what is being done.
 Progress = Callable[[float, str], None]
-# Given the training rows and a seed, returns a model.
+# Given the training rows and a seed, returns a model. It should learn from `Study.pooled` values.
 Trainer = Callable[[Integers, int], Predictor]
 
 # Past these, more training rows cost time and memory and barely move a model. Every row is
@@ -64,7 +64,8 @@ def stage(progress: Progress | None, text: str, start: float, end: float) -> Pro
 def _training_rows(study: Study, part: int) -> Integers:
     """The other folds' rows. They are shuffled, so a large arm is thinned by taking its first."""
     most = min(MOST_TRAINING_ROWS, MOST_TRAINING_CELLS // max(study.matrix.shape[1], 1))
-    others = np.flatnonzero(study.fold != part)
+    # A customer's identical rows would pass for many witnesses to one piece of luck.
+    others = np.flatnonzero((study.fold != part) & (study.original == np.arange(len(study.fold))))
     if not study.arms or len(others) <= most:
         return others[:most]
     arms = [others[study.action[others] == arm] for arm in range(len(study.arms))]

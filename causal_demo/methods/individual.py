@@ -46,10 +46,11 @@ def fit_effects(
     differences that do not hold up in other rows are shrunk away.
     """
     matrix, spread = study.matrix, residuals.action[residuals.rows].std()
+    pooled = study.pooled(residuals.outcome)
 
     def train(rows: Integers, seed: int) -> Predictor:
         rows = rows[residuals.rows[rows]]
-        action, outcome = residuals.action[rows, None] / spread, residuals.outcome[rows]
+        action, outcome = residuals.action[rows, None] / spread, pooled[rows]
         terms = fit_terms(matrix[rows], action, outcome, seed, rounds=6)
         design, groups = with_constant(matrix[rows])
         slopes = fit_ridge(design * action.astype(np.float32), outcome, groups).coefficients[1:]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from sklearn.base import BaseEstimator
+from sklearn.base import BaseEstimator, is_classifier
 from sklearn.ensemble import HistGradientBoostingRegressor
 
 from causal_demo.arrays import Array, Floats, Integers
@@ -44,12 +44,14 @@ def fit_outcomes(
 ) -> OutcomeModels:
     """Cross-fit `target` on the covariates and, where there are arms, the arm."""
     arm = study.action if study.arms else np.zeros(len(target), dtype=np.intp)
-    matrix = study.matrix
+    matrix, pooled = study.matrix, study.pooled(target)
+    # A classifier needs whole outcomes, so it learns from the first of a customer's identical rows.
+    pooled = target if model is not None and is_classifier(model) else pooled
 
     def train(rows: Integers, seed: int) -> Predictor:
         if model is None:
-            return _candidates(matrix[rows], arm[rows], target[rows], seed)
-        predict = t_learner(model, matrix[rows], arm[rows], target[rows])
+            return _candidates(matrix[rows], arm[rows], pooled[rows], seed)
+        predict = t_learner(model, matrix[rows], arm[rows], pooled[rows])
         return lambda new: predict(new)[:, :, None]
 
     candidates = cross_fit(study, train, progress)
@@ -79,7 +81,7 @@ def _candidates(features: Array, arm: Integers, outcome: Floats, seed: int) -> P
     trees = s_learner(_trees(len(arm), seed), extended[:, leading], arm, outcome)
 
     span = np.ptp(outcome)
-    room = 0 if ((outcome == 0) | (outcome == 1)).all() else span / 2
+    room = 0 if (outcome.min(), outcome.max()) == (0, 1) else span / 2
     low, high = outcome.min() - room, outcome.max() + room
 
     def predict(rows: Array) -> Floats:

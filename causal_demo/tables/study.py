@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -51,6 +52,24 @@ class Study:
     @property
     def is_yes_no(self) -> bool:
         return bool(((self.outcome == 0) | (self.outcome == 1)).all())
+
+    @cached_property
+    def original(self) -> Integers:
+        """For each row, the first row of its cluster with the same covariates and treatment."""
+        if self.cluster is None:
+            return np.arange(len(self.action))
+        prints = hash_array(hash_array(hash_array(self.cluster)) + hash_array(self.action))
+        for values in self.matrix.T:
+            prints = hash_array(prints + hash_array(values))
+        _, firsts, copies = np.unique(prints, return_index=True, return_inverse=True)
+        return firsts[copies]
+
+    def pooled(self, values: Floats) -> Floats:
+        """Each value replaced by the mean over the rows that share its `original`."""
+        return (
+            np.bincount(self.original, values)[self.original]
+            / np.bincount(self.original)[self.original]
+        )
 
     def count_units(self, rows: Flags) -> int:
         """How many independent observations these rows amount to."""
