@@ -11,6 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.request import urlopen
 
+import psutil
 from playwright.sync_api import sync_playwright
 
 # Phones reach a laptop by name over plain HTTP, where browsers offer less than on localhost.
@@ -50,14 +51,16 @@ def dashboard(command=None):
     settings = {"STREAMLIT_SERVER_HEADLESS": "true", "STREAMLIT_SERVER_PORT": str(port)}
     url = f"http://127.0.0.1:{port}"
     with tempfile.TemporaryDirectory() as elsewhere:
-        server = subprocess.Popen(
+        server = psutil.Popen(
             command or [own], cwd=elsewhere, env=os.environ | settings, stdout=subprocess.DEVNULL
         )
         try:
             _wait_until_healthy(url, server)
             yield url
         finally:
-            server.kill()
+            for process in [*server.children(recursive=True), server]:
+                with suppress(psutil.NoSuchProcess):
+                    process.kill()
             server.wait()
 
 

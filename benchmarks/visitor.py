@@ -21,7 +21,7 @@ class Visitor:
         return await self._rerun(query=query)
 
     async def move(self, name, value, *, dragging=False):
-        """Set a control, on the dashboard or on a plain Streamlit page. Returns the seconds taken."""
+        """Set a control, here or on a plain Streamlit page, and return the seconds taken."""
         self.values[name] = value
         self.serial += 1
         link = "link-scene" if dragging else "link-page"

@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
 import pandas as pd
-from cachetools.func import lru_cache
-from joblib import Parallel, delayed
+from joblib import Parallel, delayed, effective_n_jobs
 
 from causal_demo.lessons.settings import LessonSettings, Presets
 
@@ -38,13 +37,11 @@ class Lesson(Generic[S]):
         return LessonResult(settings, figures, self.verdict(settings, figures))
 
     def many_worlds(self, settings: S, worlds: int) -> Iterator[Figures]:
-        """The figures under the same settings with the seeds that follow, one world at a time."""
-        seeds = ((settings.seed + 1 + step) % 10**9 for step in range(worlds))
-        yield from Parallel(return_as="generator")(
-            delayed(_figures_in)(self.figures, replace(settings, seed=seed)) for seed in seeds
-        )
+        """The figures under the same settings with the seeds that follow, one world at a time.
 
-
-@lru_cache(maxsize=5_000)
-def _figures_in(figures: Callable[[S], Figures], settings: S) -> Figures:
-    return figures(settings)
+        The worlds go to joblib a few at a time, so a caller that stops leaves nothing running.
+        """
+        wanted = [replace(settings, seed=(settings.seed + 1 + n) % 10**9) for n in range(worlds)]
+        size = 2 * effective_n_jobs(None)
+        for start in range(0, worlds, size):
+            yield from Parallel()(delayed(self.figures)(s) for s in wanted[start : start + size])

@@ -1,22 +1,27 @@
 """The pattern that every lesson's page follows: question, controls, picture, verdict, tabs."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from itertools import pairwise
 from textwrap import dedent
+from threading import Lock
 from typing import Any
 
 import pandas as pd
 import streamlit as st
+from cachetools import LRUCache
 
 from causal_demo.charts.chart import Chart
 from causal_demo.lessons import NAMES, find_lesson
 from causal_demo.lessons.lesson import Figures, Lesson, S
-from causal_demo.ui import elements
+from causal_demo.ui import elements, heavy
 from causal_demo.ui.controls import answer_request, controls
 from causal_demo.ui.elements import Card, Figure
 from causal_demo.ui.stage import open_tab, stage
 
 LUCK = "Is it luck?"
+
+_worlds: LRUCache[Hashable, pd.DataFrame] = LRUCache(maxsize=500)
+_worlds_lock = Lock()
 
 
 def lesson_page(
@@ -60,16 +65,24 @@ def lesson_page(
 
 def many_worlds(lesson: Lesson[S], settings: S, worlds: int) -> pd.DataFrame:
     """The lesson's figures in fresh worlds, a row each. Any new request cuts the run short."""
-    slot = st.empty()
-    if st.session_state.get("worlds-of") != (settings, worlds):
-        rows = []
-        for row in lesson.many_worlds(settings, worlds):
-            rows.append(row)
-            slot.progress(len(rows) / worlds, f"World {len(rows)} of {worlds}")
-        st.session_state.update({"worlds": pd.DataFrame(rows), "worlds-of": (settings, worlds)})
-        slot.empty()
-    table: pd.DataFrame = st.session_state["worlds"]
-    return table
+    place, key = st.container(), (settings, worlds)
+    with _worlds_lock:
+        known = _worlds.get(key)
+    if known is not None:
+        return known
+    with place, heavy.workers():
+        # Someone ahead in the line may have asked for the very same worlds.
+        with _worlds_lock:
+            known = _worlds.get(key)
+        if known is None:
+            rows, bar = [], st.progress(0.0, "Building fresh worlds")
+            for row in lesson.many_worlds(settings, worlds):
+                rows.append(row)
+                bar.progress(len(rows) / worlds, f"World {len(rows)} of {worlds}")
+            bar.empty()
+            with _worlds_lock:
+                known = _worlds[key] = pd.DataFrame(rows)
+    return known
 
 
 def take_it_home(lesson: Lesson[S], settings: S, code: str) -> None:

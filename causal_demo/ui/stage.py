@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from causal_demo.ui import elements
+from causal_demo.ui import elements, heavy
 from causal_demo.ui.controls import Request, S, answer_request, read_request
 
 
@@ -28,6 +28,7 @@ def stage(
         if request.complaint:
             elements.notice(request.complaint)
         busy = st.container(key="busy")
+        waiting = busy.empty()
 
     @st.fragment
     def live_scene() -> None:
@@ -37,7 +38,8 @@ def stage(
             answer_request(latest, "scene")
 
     with busy.spinner("Fitting models…"), st.container(key="stage"):
-        live_scene()
+        with heavy.refit(request.settings, waiting):
+            live_scene()
         yield request
 
 

@@ -1,0 +1,112 @@
+"""Heavy work takes turns, in sight of whoever waits, so that it cannot freeze the class."""
+
+import os
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from importlib import import_module
+from threading import Condition, Lock
+
+import streamlit as st
+from cachetools import LRUCache
+from joblib import cpu_count, parallel_config
+from streamlit.delta_generator import DeltaGenerator
+
+from causal_demo.lessons.settings import Settings
+from causal_demo.words import counted
+
+PATIENCE_SECONDS = 0.4
+
+
+class Line:
+    """First come, first served, one at a time."""
+
+    def __init__(self) -> None:
+        self._tickets: list[object] = []
+        self._moved = Condition()
+
+    @contextmanager
+    def turn(self, while_waiting: Callable[[int], object]) -> Iterator[None]:
+        """`while_waiting` hears how many are ahead. If it raises, the place is given up."""
+        ticket = object()
+        with self._moved:
+            self._tickets.append(ticket)
+        try:
+            while ahead := self._ahead_of(ticket):
+                while_waiting(ahead)
+            yield
+        finally:
+            with self._moved:
+                self._tickets.remove(ticket)
+                self._moved.notify_all()
+
+    def _ahead_of(self, ticket: object) -> int:
+        with self._moved:
+            self._moved.wait_for(lambda: self._tickets[0] is ticket, PATIENCE_SECONDS)
+            return self._tickets.index(ticket)
+
+
+_REFITS, _BATCHES = Line(), Line()
+_recent_refits: LRUCache[Hashable, bool] = LRUCache(maxsize=16)
+_recent_lock = Lock()
+
+
+@contextmanager
+def refit(settings: Settings, slot: DeltaGenerator) -> Iterator[None]:
+    """A turn at fitting slow models, unless these are the default ones or were fitted lately."""
+    slow = settings.slow_settings()
+    changes = tuple(change for change in settings.changes().items() if change[0] in slow)
+    key = (type(settings).__name__, changes)
+    with _recent_lock:
+        is_cached = not changes or _recent_refits.get(key, False)
+    if is_cached:
+        yield
+        return
+    with _turn(_REFITS, slot):
+        yield
+    with _recent_lock:
+        _recent_refits[key] = True
+
+
+@contextmanager
+def workers(*, private: bool = False) -> Iterator[None]:
+    """A turn at the worker processes, for everything inside that goes through joblib.
+
+    `private` work never leaves this machine, even if there is a cluster.
+    """
+    scheduler = None if private else os.environ.get("CAUSAL_DEMO_DASK")
+    with _turn(_BATCHES, st.empty()), _on_cluster(scheduler) if scheduler else _on_this_machine():
+        yield
+
+
+def _on_this_machine() -> AbstractContextManager[object]:
+    # With max_nbytes set, joblib would pass large arrays, a visitor's rows, through files.
+    jobs = max(2, cpu_count() - 1)
+    config: AbstractContextManager[object] = parallel_config(
+        "loky", n_jobs=jobs, max_nbytes=None, initializer=_step_back
+    )
+    return config
+
+
+@contextmanager
+def _on_cluster(scheduler: str) -> Iterator[None]:
+    connect = import_module("distributed").Client
+    with connect(scheduler, timeout=10), parallel_config("dask", n_jobs=-1):
+        yield
+
+
+@contextmanager
+def _turn(line: Line, slot: DeltaGenerator) -> Iterator[None]:
+    # Streamlit stops a script at its next drawing once the visitor leaves or asks for something
+    # else, so this message is also what frees an abandoned place.
+    def show(ahead: int) -> None:
+        slot.info(f"Waiting for {counted(ahead, 'other calculation')} to finish.")
+
+    with line.turn(show):
+        slot.empty()
+        yield
+
+
+def _step_back() -> None:
+    """Lets the sliders go first when cores are short."""
+    if hasattr(os, "nice"):
+        os.nice(10)
