@@ -1,7 +1,10 @@
 """The `causal-demo` command."""
 
 import json
-from dataclasses import asdict
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -76,3 +79,78 @@ def _key_and_value(change: str) -> tuple[str, str]:
     if not equals:
         raise DataError(f"--set takes KEY=VALUE, such as --set seed=3, not {change!r}.")
     return key.strip(), value
+
+
+@main.command()
+@click.argument("file", type=click.Path(path_type=Path))
+@click.option("--treatment", required=True, metavar="COL", help="The column with the action.")
+@click.option("--outcome", required=True, metavar="COL", help="The column with the result.")
+@click.option("--control", metavar="LABEL", help="The action that means nothing; or (blank).")
+@click.option("--success", metavar="LABEL", help="The outcome that counts as a success.")
+@click.option("--covariates", multiple=True, metavar="A,B", help="Columns known beforehand.")
+@click.option("--cluster", metavar="COL", help="Who a row is, if customers repeat.")
+@click.option("--randomized", is_flag=True, help="Chance alone chose who got what.")
+@click.option(
+    "--estimand",
+    type=click.Choice(["ate", "att"]),
+    default="ate",
+    help="The effect on everyone (the default), or on the treated.",
+)
+@click.option("--blank-is-zero", is_flag=True, help="A blank outcome is zero, not unknown.")
+@click.option("--seed", type=click.IntRange(0), default=0, help="For the split into folds.")
+@click.option("--placebo", metavar="COL", help="The outcome in an earlier period.")
+@click.option("--benchmark", metavar="COL", help="The covariate to measure a hidden cause by.")
+@click.option("--score", metavar="COL", help="A ranking of your own, for the report.")
+@click.option("--margin", type=float, help="The worth of one unit of outcome.  [default: 1]")
+@click.option("--cost", multiple=True, metavar="[ARM=]N", help="The cost of an action.")
+@click.option("--budget", type=float, default=float("inf"), help="The most to spend in all.")
+@click.option("--currency", help="The sign for money.  [default: the outcome's, or $]")
+@click.option("--sheet", help="The sheet of a workbook.")
+@click.option("--decimal", metavar="point|comma", help="The decimal mark, where in doubt.")
+@click.option("--dates", metavar="day-first|month-first", help="The order, where in doubt.")
+@click.option("--encoding", help="For text that is not UTF-8, UTF-16 or Windows-1252.")
+@click.option("--report", type=click.Path(path_type=Path), metavar="OUT.html", help="Write one.")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+def analyze(file: Path, report: Path | None, as_json: bool, **given: Any) -> None:
+    """Estimate what an action did, from a CSV, TSV, Excel or Parquet file."""
+    from causal_demo.lessons.your_data import summary
+    from causal_demo.lessons.your_data.findings import examine
+    from causal_demo.lessons.your_data.question import Source
+    from causal_demo.lessons.your_data.recipe import read_flags
+    from causal_demo.tables.files import read_file
+    from causal_demo.tables.suggestions import is_money
+
+    options, question, extras, terms = read_flags(given)
+    if report and report.resolve() == file.resolve():
+        raise DataError("The report would overwrite the data. Give --report another name.")
+    reading = read_file(file, options)
+    source = Source(file.name, options, reading.notes)
+    currency = reading.currencies.get(question.outcome, "")
+    is_priced = given["margin"] is not None or is_money(question.outcome, currency)
+    terms = replace(terms, currency=given["currency"] or currency or "$", is_priced=is_priced)
+    summary.check_columns(reading.table, extras)
+    with _progress_line() as progress:
+        findings = examine(reading.table, question, currency, progress)
+    summary.check_costs(findings, terms)
+    found = summary.summarise(source, findings, extras)
+    click.echo(json.dumps(found, indent=2) if as_json else summary.as_text(findings, found))
+    if report:
+        from causal_demo.reports.analysis import analysis_report
+
+        try:
+            report.write_text(analysis_report(source, findings, extras, terms), encoding="utf-8")
+        except OSError as error:
+            raise DataError(f"Cannot write “{report}”: {error.strerror}. Check the path.") from None
+        click.echo(f"Wrote {report}.", err=True)
+
+
+@contextmanager
+def _progress_line() -> Iterator[Callable[[float, str], None]]:
+    """On a terminal only: a pipe or a log gets nothing."""
+    with click.progressbar(length=100, file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
+
+        def report(done: float, text: str) -> None:
+            bar.label = text
+            bar.update(round(100 * done) - bar.pos)
+
+        yield report

@@ -42,6 +42,7 @@ _NOTHING = _vocabulary(
 _SUCCESS = _vocabulary(
     "yes y true 1 success bought purchased converted voted won retained renewed churned"
 )
+_MONEY = _vocabulary("spend spent revenue sales profit earnings value price dollars usd eur gbp")
 _SCORES = _vocabulary("score propensity uplift probability prob rank priority")
 _PEOPLE = _vocabulary("customer user client member household hh account person subscriber")
 
@@ -124,6 +125,10 @@ def suggest_cluster(table: pd.DataFrame) -> str | None:
     return name if known.duplicated().any() and known.nunique() > MOST_LABELS else None
 
 
+def is_money(outcome: str, currency: str = "") -> bool:
+    return bool(currency) or _named(outcome, _MONEY)
+
+
 def suggest_score(table: pd.DataFrame) -> str | None:
     return _best(map(str, table.select_dtypes("number")), _SCORES)
 
@@ -133,6 +138,34 @@ def suggest_earlier_outcome(table: pd.DataFrame, outcome: str) -> str | None:
     earlier = [str(name) for name in table if _is_earlier(str(name), outcome)]
     same = [name for name in earlier if set(_stem(name)) >= set(_stem(outcome))]
     return max(same, key=_period, default=None)
+
+
+def suggest_log_columns(table: pd.DataFrame) -> dict[str, str | None]:
+    """The likeliest "user", "date", "joined", "campaign" and "amount" of one of the three logs."""
+    names = list(map(str, table.columns))
+    user = _best(filter(is_named_as_id, names), _PEOPLE) or _best(names, _PEOPLE)
+    user = user or suggest_id(table) or names[0]
+    dates = list(map(str, table.select_dtypes("datetime")))
+    others = [name for name in names if name != user and name not in dates]
+    numbers = [n for n in others if is_numeric_dtype(table[n]) and not is_named_as_id(n)]
+    labels = [name for name in others if name not in numbers]
+    return {
+        "user": user,
+        "date": next(iter(dates), None),
+        "joined": _best(dates, _vocabulary("joined join signup signed registered created since")),
+        "campaign": _best(others, ["campaign", *_ACTIONS]) or next(iter(labels), None),
+        "amount": _best(numbers, ["amount", "total", *_MONEY]) or next(iter(numbers), None),
+    }
+
+
+def suggest_traits(users: pd.DataFrame) -> list[str]:
+    """The columns of a user table that seem settled. Its totals and dates tell of the future."""
+    changing = [*_OUTCOMES, *_REACTIONS, "last", "total", "lifetime", "status"]
+    return [
+        str(name)
+        for name, column in _sample(users).items()
+        if not (_by_kind(str(name), column) or _named(name, changing) or column.dtype.kind == "M")
+    ]
 
 
 def reasons_to_leave_out(

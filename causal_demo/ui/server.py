@@ -1,5 +1,6 @@
 """What the server process does once, before its first visitor."""
 
+import asyncio
 import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -11,6 +12,7 @@ from streamlit import net_util
 from threadpoolctl import threadpool_limits
 
 from causal_demo.lessons import NAMES, find_lesson, run_lesson
+from causal_demo.ui import privacy
 
 # Streamlit asks a public web service for this machine's address when it listens on every
 # interface, and has no setting to stop it. The dashboard makes no outside request.
@@ -24,13 +26,17 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
     threadpool_limits(1)
     Thread(target=_warm_up, daemon=True).start()
+    privacy.keep_uploads_in_memory()
+    sweep = asyncio.create_task(privacy.see_visitors_out())
     yield
+    sweep.cancel()
 
 
 @lru_cache(maxsize=1)
 def load_libraries() -> None:
     """Import the heavy modules in one thread while the others wait: racing imports can fail."""
     import_module("causal_demo.ui.lesson_page")
+    import_module("causal_demo.ui.your_data.steps")
     for name in NAMES:
         find_lesson(name)
 

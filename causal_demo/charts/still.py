@@ -1,0 +1,23 @@
+"""A chart as a picture that needs no script: for reports and for print."""
+
+import json
+import re
+from zlib import crc32
+
+import vl_convert
+
+from causal_demo.charts.chart import Chart
+
+
+def to_svg(chart: Chart, width: int = 680) -> str:
+    """The chart as inline SVG."""
+    tables = {key: json.loads(rows.to_json(orient="records")) for key, rows in chart.tables.items()}
+    spec = {**chart.spec, "datasets": tables, "width": width}
+    svg = vl_convert.vegalite_to_svg(json.dumps(spec), allowed_base_urls=[])
+    # Vega counts clipping paths across calls. Named by content, they are the same on every run.
+    clips = dict(re.findall(r'<clipPath id="(\w+)">(.*?)</clipPath>', svg))
+    return re.sub(
+        r'(<clipPath id="|clip-path="url\(#)(\w+)',
+        lambda found: f"{found[1]}clip{crc32(clips[found[2]].encode())}",
+        svg,
+    )

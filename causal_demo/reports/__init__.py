@@ -1,0 +1,41 @@
+"""Self-contained HTML documents, from the templates beside this file."""
+
+from datetime import date
+from functools import cache
+from importlib.metadata import version
+from platform import python_version
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from causal_demo.charts.palette import css_variables
+from causal_demo.charts.still import to_svg
+from causal_demo.reports.blocks import Block
+
+_LIBRARIES = ("causal-demo", "numpy", "pandas", "scikit-learn", "scipy", "pyarrow")
+
+
+def render(template: str, **context: Any) -> str:
+    """Fill in a template that extends `base.html`. Every value is escaped."""
+    versions = {"Python": python_version()} | {name: version(name) for name in _LIBRARIES}
+    page = _templates().get_template(template)
+    return page.render(context, versions=versions, today=date.today(), palette=css_variables())
+
+
+def to_html(block: Block) -> str:
+    """One block, as a report would set it."""
+    return str(vars(_templates().get_template("blocks.html").module)["show"](block))
+
+
+@cache
+def _templates() -> Environment:
+    templates = Environment(
+        loader=PackageLoader(__name__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters["svg"] = lambda chart: Markup(to_svg(chart))
+    return templates

@@ -1,0 +1,75 @@
+"""The report on one analysis."""
+
+from math import isfinite
+
+from causal_demo.errors import DataError
+from causal_demo.lessons.your_data import advice, recipe, sentences
+from causal_demo.lessons.your_data.findings import Findings
+from causal_demo.lessons.your_data.question import Extras, Source, Terms
+from causal_demo.lessons.your_data.units import cash
+from causal_demo.reports import render, sections
+from causal_demo.reports.blocks import Aside, Block, Heading, Points
+from causal_demo.tables.labels import quoted
+from causal_demo.words import listed
+
+
+def analysis_report(source: Source, findings: Findings, extras: Extras, terms: Terms) -> str:
+    """One HTML file that needs no script and no network. It holds no row of the table."""
+    arms = findings.analysis.arms
+    parts: list[tuple[str, list[Block]]] = [("The question", _question(source, findings))]
+    for arm in arms:
+        name = f"{sentences.action_name(findings, arm)}: " if len(arms) > 1 else ""
+        effect: list[Block] = [
+            Heading("Can the data answer?"),
+            *sections.comparison(findings, arm),
+            Heading("What is the effect?"),
+            *sections.answer(findings, arm, terms),
+            *sections.challenges(findings, arm, extras),
+        ]
+        try:
+            axis = sections.profit_axis(findings, arm, extras, terms)
+            decision: list[Block] = [
+                Aside(_prices(terms.cost_of(arm), terms)),
+                *sections.decision(findings, arm, extras, terms, axis),
+                Heading("Who responds?"),
+                *sections.segments(findings, arm),
+            ]
+        except DataError as error:
+            decision = [Aside(str(error))]
+        parts += [(f"{name}{'the' if name else 'The'} answer", effect)]
+        parts += [(f"{name}{'the' if name else 'The'} decision", decision)]
+    if advice.can_mix(findings):
+        parts.append(("The best action for each", [advice.mix(findings, terms)]))
+    parts.append(("What this assumes", [Points(findings.notes)]))
+    if source.notes:
+        parts.append(("How the file was read", [Points(source.notes)]))
+    return render(
+        "analysis.html",
+        title=sentences.title(findings),
+        source=source,
+        summary=[sentences.answer(findings, arm) for arm in arms],
+        sections=parts,
+        command=recipe.command(source, findings.question, extras, terms),
+        python=recipe.python(source, findings),
+    )
+
+
+def _question(source: Source, findings: Findings) -> list[Block]:
+    study = findings.analysis.study
+    chosen = "by chance alone" if study.randomized else "in some way other than a lottery"
+    facts = [
+        f"The action is {quoted(study.treatment_name)}, which was assigned {chosen}.",
+        f"The outcome is {sentences.outcome_name(findings)}.",
+        f"Held fixed: {listed(map(quoted, study.covariate_names)) or 'nothing'}.",
+    ]
+    credit = [f"Data: {source.credit}."] if source.credit else []
+    return [Points([*facts, *credit]), sections.rows_table(findings.rows)]
+
+
+def _prices(cost: float, terms: Terms) -> str:
+    budget = cash(terms.budget, terms.currency) if isfinite(terms.budget) else "no limit"
+    return (
+        f"Cost of the action: {cash(cost, terms.currency)}. Worth of a unit of outcome: "
+        f"{cash(terms.margin, terms.currency)}. Budget: {budget}. Each row is judged by models "
+        "that never saw it; the band is a 95% interval."
+    )

@@ -1,0 +1,162 @@
+"""Her answers, with a suggestion in place of each one that she has not given."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from math import inf
+from typing import Any
+
+import pandas as pd
+
+from causal_demo.errors import DataError
+from causal_demo.lessons.your_data.question import BLANK, Extras, Question, Terms
+from causal_demo.tables import suggestions as suggest
+from causal_demo.tables.labels import label_key, quoted
+from causal_demo.tables.roles import FEWEST_AMOUNTS, MOST_ARMS
+from causal_demo.ui.your_data.desk import Desk
+from causal_demo.ui.your_data.widgets import chosen
+
+AN_AMOUNT = "(none: it is an amount)"
+
+
+@dataclass(frozen=True)
+class Answers:
+    """Each property is one question's answer. Later suggestions follow earlier answers."""
+
+    desk: Desk
+    table: pd.DataFrame
+
+    @property
+    def columns(self) -> list[str]:
+        return list(self.table.columns)
+
+    def column(self, about: str, suggestion: Callable[..., str | None], *given: Any) -> str | None:
+        suggested = self.desk.once((about, *given), lambda: suggestion(self.table, *given))
+        return chosen(self.desk, about, self.columns, suggested)
+
+    @property
+    def action(self) -> str | None:
+        return self.column("action", suggest.suggest_action)
+
+    @property
+    def outcome(self) -> str | None:
+        return self.column("outcome", suggest.suggest_outcome, self.action)
+
+    @property
+    def cluster(self) -> str | None:
+        return self.column("cluster", suggest.suggest_cluster)
+
+    @property
+    def identifier(self) -> str | None:
+        return self.column("identifier", suggest.suggest_id)
+
+    def labels(self, name: str) -> list[str]:
+        """A column's values, if they are few enough to choose from."""
+
+        def find() -> list[str]:
+            values = self.table[name].dropna().drop_duplicates()
+            return [] if len(values) > MOST_ARMS else list(suggest.as_labels(values.sort_values()))
+
+        return self.desk.once(("labels", name), find)
+
+    def blanks(self, name: str) -> int:
+        return self.desk.once(("blanks", name), lambda: int(self.table[name].isna().sum()))
+
+    def controls(self, action: str) -> list[str]:
+        labels, is_number = self.labels(action), self.table[action].dtype.kind in "iuf"
+        could_be_amount = is_number and (not labels or len(labels) > FEWEST_AMOUNTS)
+        blank = [BLANK] if labels and self.blanks(action) else []
+        return [AN_AMOUNT] * could_be_amount + labels + blank
+
+    def control(self, action: str) -> str | None:
+        options = self.controls(action)
+        usual = AN_AMOUNT if AN_AMOUNT in options else suggest.suggest_control(self.labels(action))
+        usual = usual or (BLANK if BLANK in options else None)
+        return chosen(self.desk, ("control", action), options, usual)
+
+    def successes(self, outcome: str) -> list[str]:
+        """None to choose from where the outcome is a quantity."""
+        labels = self.labels(outcome)
+        is_quantity = self.table[outcome].dtype.kind in "iuf" and not set(labels) <= {"0", "1"}
+        return [] if is_quantity else labels
+
+    def success(self, outcome: str) -> str | None:
+        options = self.successes(outcome)
+        return chosen(self.desk, ("success", outcome), options, suggest.suggest_success(options))
+
+    def reasons(self, action: str, outcome: str) -> dict[str, str]:
+        roles = (action, self.control(action), outcome)
+        return self.desk.once(roles, lambda: suggest.reasons_to_leave_out(self.table, *roles))
+
+    def ticks(self, action: str, outcome: str) -> dict[str, bool]:
+        """For each other column, whether it was known before the action."""
+        reasons, roles = self.reasons(action, outcome), (action, outcome, self.cluster)
+        return {
+            name: self.desk.answers.get(("before", name), name not in reasons)
+            for name in self.columns
+            if name not in roles
+        }
+
+    def question(self) -> Question:
+        action, outcome, said = self.action, self.outcome, self.desk.answers
+        if action is None or outcome is None:
+            raise DataError("Choose the column with the action and the column with the outcome.")
+        if action == outcome:
+            raise DataError(f"{quoted(action)} cannot be both action and outcome. Change one.")
+        control, is_amount = self.control(action), self.control(action) == AN_AMOUNT
+        randomized = said.get("chosen") == "random"
+        return Question(
+            action,
+            outcome,
+            None if is_amount else control,
+            self.success(outcome),
+            tuple(name for name, ticked in self.ticks(action, outcome).items() if ticked),
+            self.cluster,
+            randomized,
+            "ate" if is_amount or randomized else said.get("estimand", "ate"),
+            blank_is_zero=bool(self.blanks(outcome) and said.get("blank_is_zero")),
+        )
+
+    def extras(self, question: Question) -> Extras:
+        return Extras(
+            self.column("placebo", suggest.suggest_earlier_outcome, question.outcome),
+            chosen(self.desk, "benchmark", question.covariates, None),
+            self.column("score", suggest.suggest_score),
+        )
+
+    def arms(self, question: Question) -> list[str]:
+        """The names under which the costs are kept."""
+        if question.control is None:
+            return [question.treatment]
+        return [label for label in self.labels(question.treatment) if label != question.control]
+
+    def terms(self, question: Question) -> Terms:
+        said, budget = self.desk.answers, self.desk.answers.get("budget")
+        margin = said.get(("margin", question.outcome))
+        currency = self.desk.currencies.get(question.outcome, "")
+        return Terms(
+            margin=1.0 if margin is None else margin,
+            costs={arm: said.get(("cost", label_key(arm)), 0.0) for arm in self.arms(question)},
+            budget=inf if budget is None else budget,
+            currency=said.get("currency") or currency or "$",
+            is_priced=margin is not None or suggest.is_money(question.outcome, currency),
+        )
+
+
+def fill_in(desk: Desk, question: Question, extras: Extras, terms: Terms) -> None:
+    """Answer every question as a sample's own study did."""
+    assert desk.table is not None
+    answers = Answers(desk, desk.table)
+    desk.answers |= {
+        "action": question.treatment,
+        "outcome": question.outcome,
+        ("control", question.treatment): question.control or AN_AMOUNT,
+        "chosen": "random" if question.randomized else "rule",
+        "cluster": question.cluster,
+        "placebo": extras.placebo,
+    }
+    if terms.is_priced:
+        desk.answers["margin", question.outcome] = float(terms.margin)
+    desk.answers |= {("before", name): name in question.covariates for name in answers.columns}
+    desk.answers |= {
+        ("cost", label_key(arm)): float(terms.cost_of(arm)) for arm in answers.arms(question)
+    }

@@ -1,0 +1,122 @@
+"""Step 4: whom to contact, at her prices."""
+
+from collections.abc import Hashable
+from math import isfinite
+
+import pandas as pd
+import streamlit as st
+
+from causal_demo.lessons.your_data import advice
+from causal_demo.lessons.your_data.findings import Findings
+from causal_demo.lessons.your_data.plans import contact_list
+from causal_demo.lessons.your_data.question import Terms
+from causal_demo.reports import sections
+from causal_demo.reports.blocks import Aside, Heading
+from causal_demo.tables.exports import to_csv, to_excel
+from causal_demo.tables.labels import label_key
+from causal_demo.ui import elements
+from causal_demo.ui.controls import answer_request, controls, read_request
+from causal_demo.ui.privacy import download, errors_as_notices
+from causal_demo.ui.stage import stage
+from causal_demo.ui.your_data.answers import Answers
+from causal_demo.ui.your_data.desk import TAKE_AWAY
+from causal_demo.ui.your_data.prices import Prices, price_sliders
+from causal_demo.ui.your_data.reading import describe, read_upload
+from causal_demo.ui.your_data.results import findings_for, pick_arm
+from causal_demo.ui.your_data.widgets import choose, go_to, pick, progress_bar, show, uploader
+
+
+def decide(answers: Answers) -> None:
+    desk, findings = answers.desk, findings_for(answers)
+    question, arm = findings.question, pick_arm(answers, findings)
+    extras, terms = answers.extras(question), answers.terms(question)
+    with progress_bar() as progress:
+        if findings.is_amount:
+            findings.dose_curve()
+        else:
+            findings.row_effects(progress)
+    if desk.sliders is None or desk.sliders[0] != (question, arm):
+        desk.sliders = (question, arm), price_sliders(findings, arm, terms)
+        st.query_params.clear()
+    sliders: Prices = desk.sliders[1]
+
+    # The axis follows the sliders only on release, so that it holds still during a drag.
+    before, terms = terms, read_request(sliders).settled.applied_to(terms, arm)
+    if terms.margin != before.margin:
+        desk.answers["margin", question.outcome] = terms.margin
+    desk.answers |= {
+        ("cost", label_key(arm)): terms.cost_of(arm),
+        "budget": terms.budget if isfinite(terms.budget) else None,
+    }
+    axis = sections.profit_axis(findings, arm, extras, terms)
+
+    def scene(prices: Prices) -> None:
+        controls(prices, ["cost", "margin", "budget"])
+        show(*sections.decision(findings, arm, extras, prices.applied_to(terms, arm), axis))
+
+    title = "How much should you give?" if findings.is_amount else "Whom should you contact next?"
+    standfirst = "Profit on customers like these, each judged by models that never saw them."
+    with stage(title, standfirst, sliders, scene) as request, st.container(key="below"):
+        with errors_as_notices(elements.notice):
+            _below(answers, findings, arm, terms)
+        answer_request(request)
+
+
+def _below(answers: Answers, findings: Findings, arm: Hashable, terms: Terms) -> None:
+    desk = answers.desk
+    if not findings.is_amount:
+        numbers = [name for name in answers.columns if answers.table[name].dtype.kind in "iuf"]
+        numbers = [name for name in numbers if name != findings.question.outcome]
+        score = answers.extras(findings.question).score
+        label = "Compare with a score of your own, from before the action (highest first)"
+        pick(desk, "score", label, numbers, score, blank="I have none", width=520)
+    show(Heading("Who responds?"), *sections.segments(findings, arm))
+    if advice.can_mix(findings):
+        mix = desk.once(
+            ("mix", findings.question, repr(terms)), lambda: advice.mix(findings, terms)
+        )
+        show(Heading("Or give each customer their best action"), mix)
+        show(Aside("This uses every action’s cost from step 2, under the same budget."))
+    _list(answers, findings, arm, terms)
+    go_to(desk, TAKE_AWAY, "Next: the report →")
+
+
+def _list(answers: Answers, findings: Findings, arm: Hashable, terms: Terms) -> None:
+    desk, newcomers, only = answers.desk, None, arm
+    show(Heading("Get the list"))
+    with st.container(horizontal=True, gap="large"):
+        whom = {False: "The customers in this table", True: "New customers, from a second file"}
+        is_new = choose(desk, "whom", "For whom?", whom, False)
+        scope = {False: "The action in the chart", True: "Each customer’s best action"}
+        if advice.can_mix(findings) and choose(desk, "mixed", "Which action?", scope, False):
+            only = None
+    if is_new:
+        label = "A file with the same ticked columns. It needs no action and no outcome."
+        reading = uploader(desk, "newcomers", label) and read_upload(desk, "newcomers")
+        if not reading:
+            return
+        describe(desk, "newcomers", reading)
+        newcomers = reading.table
+    columns = list((answers.table if newcomers is None else newcomers).columns)
+    label, blank = "Which column identifies a customer?", "None: keep every column"
+    identifier = pick(
+        desk, "identifier", label, columns, answers.identifier, blank=blank, width=520
+    )
+
+    def listed() -> pd.DataFrame:
+        return contact_list(findings, only, terms, identifier, newcomers)
+
+    with st.container(horizontal=True):
+        download("List for Excel", "customers.xlsx", lambda: to_excel(listed()))
+        download("List as CSV", "customers.csv", lambda: to_csv(listed()))
+    show(
+        Aside(
+            "Every row is listed, best first, with the action to take and its expected effect and "
+            "profit. Open the Excel file in Excel, which would strip leading zeros from a CSV."
+            + (
+                " A customer with several rows is listed for each."
+                if findings.question.cluster
+                else ""
+            )
+        )
+    )

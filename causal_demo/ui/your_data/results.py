@@ -1,0 +1,109 @@
+"""Steps 3 and 5: the answer with its challenges, and the report."""
+
+from collections.abc import Hashable
+
+import streamlit as st
+
+from causal_demo.lessons.your_data import recipe, sentences
+from causal_demo.lessons.your_data.findings import Findings, examine
+from causal_demo.reports import sections
+from causal_demo.reports.analysis import analysis_report
+from causal_demo.reports.blocks import Aside, Heading, Points
+from causal_demo.tables.exports import to_csv
+from causal_demo.ui import elements
+from causal_demo.ui.privacy import download
+from causal_demo.ui.your_data.answers import Answers
+from causal_demo.ui.your_data.desk import DECIDE
+from causal_demo.ui.your_data.widgets import go_to, pick, progress_bar, remembered, show
+
+
+def findings_for(answers: Answers) -> Findings:
+    """The fit for her present answers. It is made again only when they change."""
+    desk, question = answers.desk, answers.question()
+    if desk.findings is None or desk.findings.question != question:
+        desk.findings = None
+        with progress_bar() as progress:
+            progress(0, "Checking the table")
+            currency = desk.currencies.get(question.outcome, "")
+            desk.findings = examine(answers.table, question, currency, progress)
+    return desk.findings
+
+
+def pick_arm(answers: Answers, findings: Findings) -> Hashable:
+    """Where there are several actions, the one to look at: at first, the strongest."""
+    arms = {str(arm): arm for arm in findings.analysis.arms}
+    strongest = max(arms, key=lambda name: findings.effect(arms[name]).value)
+    if len(arms) == 1:
+        return arms[strongest]
+    now = answers.desk.answers.get("arm")
+    kept = remembered(answers.desk, "arm", "arm", now if now in arms else strongest)
+    with st.container(key="arm"):
+        return arms[st.selectbox("Looking at", list(arms), **kept)]
+
+
+def answer(answers: Answers) -> None:
+    desk, findings = answers.desk, findings_for(answers)
+    question, arm = findings.question, pick_arm(answers, findings)
+    extras = answers.extras(question)
+    elements.opening(sentences.title(findings), "")
+    show(Heading("Can the data answer?"), *sections.comparison(findings, arm))
+    show(Heading("What is the effect?"))
+    effect = st.container()
+    truth = None
+    if desk.sample and desk.sample.truth and question.outcome == desk.sample.question.outcome:
+        same_groups = (question.treatment, question.control, question.estimand) == (
+            desk.sample.question.treatment,
+            desk.sample.question.control,
+            "ate",
+        )
+        kept = remembered(desk, "reveal", "reveal", desk.answers.get("reveal", False))
+        if same_groups and st.toggle("This table is simulated. Reveal the truth", **kept):
+            truth = desk.sample.truth()
+    with effect:
+        show(*sections.answer(findings, arm, answers.terms(question), truth))
+
+    st.divider()
+    checks = st.container()
+    left, middle, _ = st.columns(3, gap="large")
+    if not question.randomized:
+        with left:
+            usual = findings.usual_benchmark(arm)
+            pick(desk, "benchmark", "A hidden cause as strong as", question.covariates, usual)
+    with middle:
+        label, others = "The outcome in an earlier period", answers.columns
+        pick(desk, "placebo", label, others, extras.placebo, blank="I have none")
+    st.divider()
+    show(Heading("What this assumes"), Points(findings.notes))
+    if desk.source.credit:
+        show(Aside(f"Data: {desk.source.credit}."))
+    go_to(desk, DECIDE, "Next: decide whom to contact →")
+    # The challenges refit models, so they come last and hold up nothing above or below them.
+    with checks, progress_bar() as progress:
+        show(*sections.challenges(findings, arm, extras, progress))
+
+
+def take_away(answers: Answers) -> None:
+    desk, findings = answers.desk, findings_for(answers)
+    question = findings.question
+    extras, terms = answers.extras(question), answers.terms(question)
+    elements.opening(
+        "Take it to the meeting",
+        "One file with the question, the answer, the charts, the checks and the assumptions.",
+    )
+    show(*(sentences.answer(findings, arm) for arm in findings.analysis.arms))
+    download(
+        "Download the report",
+        "report.html",
+        lambda: analysis_report(desk.source, findings, extras, terms).encode(),
+        primary=True,
+    )
+    show(
+        Aside("It opens offline in any browser and prints well. It holds none of your rows."),
+        Heading("Reproduce it"),
+    )
+    if desk.is_made_here:
+        download("Download the table", desk.source.file_name, lambda: to_csv(answers.table))
+    show(Aside("From a terminal, in the folder that holds the file:"))
+    st.code(recipe.command(desk.source, question, extras, terms), language=None, wrap_lines=True)
+    show(Aside("Or in Python:"))
+    st.code(recipe.python(desk.source, findings), language="python", wrap_lines=True)

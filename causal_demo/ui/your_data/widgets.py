@@ -1,0 +1,114 @@
+"""Questions whose answers are kept on the desk, and the drawing of blocks."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from causal_demo.charts.chart import Chart
+from causal_demo.methods.crossfit import Progress
+from causal_demo.reports import to_html
+from causal_demo.reports.blocks import Beside, Block
+from causal_demo.ui import elements, privacy
+from causal_demo.ui.your_data.desk import PREFIX, Desk, Upload
+
+T = TypeVar("T")
+
+
+def show(*blocks: Block) -> None:
+    for block in blocks:
+        if isinstance(block, Chart):
+            elements.chart(block)
+        elif isinstance(block, Beside):
+            columns = st.columns(len(block.columns), gap="large")
+            for column, parts in zip(columns, block.columns, strict=True):
+                with column:
+                    show(*parts)
+        else:
+            st.html(to_html(block))
+
+
+def literal(text: object) -> str:
+    """Her words for a widget's label, which is Markdown. Only in code is nothing interpreted."""
+    words = " ".join(str(text).split())
+    fence = "`" * (1 + max(map(len, re.findall("`+", words)), default=0))
+    return f"{fence} {words} {fence}"
+
+
+def remembered(desk: Desk, key: str, about: Any, value: Any) -> dict[str, Any]:
+    """The arguments that make a widget show `value`, and file a change under `about`."""
+    key = PREFIX + key
+    st.session_state[key] = value
+    return {"key": key, "on_change": lambda: desk.answers.update({about: st.session_state[key]})}
+
+
+def chosen(desk: Desk, about: Any, options: Iterable[T], suggested: T | None) -> T | None:
+    """Her answer if she gave one that still fits, and otherwise the suggestion."""
+    answer: T | None = desk.answers.get(about, suggested)
+    options = list(options)
+    return next((pick for pick in (answer, suggested) if pick is None or pick in options), None)
+
+
+def pick(
+    desk: Desk,
+    key: str,
+    label: str,
+    options: Sequence[str],
+    suggested: str | None,
+    *,
+    about: Any = None,
+    blank: str = "Choose one",
+    **extras: Any,
+) -> str | None:
+    """One of her columns or labels. A list's options are plain text, unlike its label."""
+    about = about or key
+    kept = remembered(desk, key, about, chosen(desk, about, options, suggested))
+    return st.selectbox(label, options, index=None, placeholder=blank, **kept, **extras)
+
+
+def choose(
+    desk: Desk, key: str, label: str, options: Mapping[T, str], suggested: T, **extras: Any
+) -> T:
+    """One of our own few answers."""
+    kept = remembered(desk, key, key, chosen(desk, key, options, suggested))
+    answer: T = st.radio(label, list(options), format_func=options.__getitem__, **kept, **extras)
+    return answer
+
+
+def uploader(desk: Desk, role: str, label: str) -> Upload | None:
+    """A file goes straight from Streamlit's store to the desk, and the widget starts afresh."""
+    key = f"{PREFIX}upload-{role}-{st.session_state.get('uploads', 0)}"
+
+    def take() -> None:
+        if file := st.session_state[key]:
+            desk.uploads[role] = Upload(file.name, file.getvalue())
+            st.session_state["uploads"] = st.session_state.get("uploads", 0) + 1
+            privacy.drop_upload(file.file_id)
+
+    st.file_uploader(label, key=key, on_change=take)
+    return desk.uploads.get(role)
+
+
+def go_to(desk: Desk, step: str, label: str, *, primary: bool = True) -> None:
+    st.button(
+        label,
+        key=f"{PREFIX}to-{step[0]}",
+        type="primary" if primary else "secondary",
+        on_click=lambda: setattr(desk, "step", step),
+    )
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """A bar that appears only if there is work to report."""
+    slot = st.empty()
+
+    def report(done: float, text: str) -> None:
+        slot.progress(min(max(done, 0.0), 1.0), f"{text}…")
+
+    try:
+        yield report
+    finally:
+        slot.empty()

@@ -1,0 +1,110 @@
+import io
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from causal_demo import read_table
+from causal_demo.lessons.your_data import advice, sentences
+from causal_demo.lessons.your_data.findings import examine
+from causal_demo.lessons.your_data.plans import UNKNOWN, contact_list, plan_for
+from causal_demo.lessons.your_data.question import BLANK, Question, Terms, rows_by_arm
+from causal_demo.lessons.your_data.samples import SAMPLES
+from causal_demo.tables.exports import to_csv, to_excel
+from causal_demo.ui.your_data.prices import price_sliders
+from tests.your_data.exports import ACTION, CONTROL, COVARIATES, OFFER, OUTCOME, awkward_export
+
+QUESTION = Question(ACTION, OUTCOME, CONTROL, covariates=COVARIATES)
+
+
+@pytest.fixture(scope="module")
+def findings():
+    return examine(awkward_export(), QUESTION)
+
+
+@pytest.fixture(scope="module")
+def no_effect():
+    table = awkward_export(seed=1)
+    return examine(table.assign(**{OUTCOME: np.random.default_rng(2).normal(size=1500)}), QUESTION)
+
+
+def test_the_plan_contacts_those_who_respond_and_promises_what_they_bring(findings):
+    plan = plan_for(findings.targeting(OFFER), OFFER, Terms(cost=2))
+    responsive = (findings.table[COVARIATES[0]] > 0).sum()
+    _, low, high = plan.curve.at(plan.share)
+    assert plan.count == pytest.approx(responsive, rel=0.1)
+    assert low < (4 - 2) * responsive < high
+
+
+@pytest.mark.parametrize(
+    "terms", [Terms(cost=2), Terms(cost=2, budget=301), Terms(cost=9), Terms()]
+)
+def test_the_list_is_the_plan(findings, terms):
+    listed = contact_list(findings, OFFER, terms, "customer_id")
+    count = plan_for(findings.targeting(OFFER), OFFER, terms).count
+    assert listed["recommended"].tolist() == [OFFER] * count + [CONTROL] * (1500 - count)
+    assert count * terms.cost <= terms.budget
+    assert sorted(listed["customer_id"]) == sorted(findings.table["customer_id"])
+
+
+def test_new_customers_need_no_action_and_no_outcome(findings):
+    new = awkward_export(200, seed=5)[list(COVARIATES)]
+    listed = contact_list(findings, OFFER, Terms(cost=2), None, new)
+    assert ((listed["recommended"] == OFFER) == (listed[COVARIATES[0]] > 0)).mean() > 0.9
+
+
+def test_people_with_no_comparison_get_no_advice():
+    table = awkward_export().assign(tier=np.where(np.arange(1500) < 400, "VIP", "regular"))
+    table.loc[:399, ACTION] = OFFER
+    found = examine(table, replace(QUESTION, covariates=("tier",)))
+    listed = contact_list(found, OFFER, Terms(), None)
+    assert (listed["recommended"] == UNKNOWN).equals(listed["tier"] == "VIP")
+    assert "VIP" in sentences.can_answer(found, OFFER).rest
+
+
+def test_noise_is_called_inconclusive_and_no_ground_for_targeting(no_effect):
+    answer = str(sentences.answer(no_effect, OFFER))
+    assert answer.startswith("Inconclusive")
+    assert "no effect" not in answer
+    plan = plan_for(no_effect.targeting(OFFER), OFFER, Terms(cost=1))
+    assert advice.decision(plan, Terms(cost=1)).lead == f"{advice.NO_EVIDENCE} Contact nobody."
+
+
+def test_blanks_mean_what_she_says_they_mean():
+    table = pd.DataFrame({"mail": ["a", "a", "a", None, None], "spend": [5, None, 1, None, 2]})
+    question = Question("mail", "spend", BLANK, randomized=True)
+    assert rows_by_arm(table, question) == [(BLANK, 1, 1), ("a", 2, 1)]
+    found = examine(table, replace(question, blank_is_zero=True))
+    assert found.effect("a").value == pytest.approx(2 - 1)
+    assert "2 blanks in “spend” as zero" in " ".join(found.notes)
+
+
+@pytest.mark.parametrize("unit", [1e-4, 1, 1e6])
+def test_the_sliders_reach_past_break_even_in_any_units(unit):
+    table = awkward_export()
+    table[OUTCOME] *= unit
+    found = examine(table, replace(QUESTION, covariates=(), randomized=True))
+    sliders = price_sliders(found, OFFER, Terms(costs={OFFER: 0}))
+    assert 1 < sliders.controls()["cost"].high / found.effect(OFFER).value < 7
+    assert sliders.applied_to(Terms(), OFFER).budget == np.inf
+
+
+def test_downloads_keep_ids_and_run_no_formula():
+    ids = ["007", "=SUM(A1)", "{=1+1}", "@x", "+4915112345678", "-5"]
+    table = pd.DataFrame({"=id": ids, "long_id": 10**17 + np.arange(6), "n": [1, None, 3, 4, 5, 6]})
+    assert read_table(io.BytesIO(to_excel(table)))["=id"].tolist() == ids
+    assert read_table(io.BytesIO(to_excel(table)))["long_id"][1] == 10**17 + 1
+    cells = [line.split(",") for line in to_csv(table).decode("utf-8-sig").splitlines()]
+    assert [row[0] for row in cells] == ["'=id", "007", "'=SUM(A1)", "{=1+1}", "'@x", *ids[4:]]
+    assert cells[1][2] == "1"
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_each_sample_gives_its_known_answer(name):
+    sample = SAMPLES[name]
+    published = {"job-training": 1794, "quitting-smoking": 3.5, "cash-incentives": 0.45}
+    found = examine(sample.load(), sample.question)
+    for arm in found.analysis.arms:
+        truth = sample.truth()[str(arm)] if sample.truth else published[name]
+        assert abs(found.effect(arm).value - truth) < 3 * found.effect(arm).std_error

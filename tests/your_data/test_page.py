@@ -1,0 +1,115 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from causal_demo.charts import lines, rows
+from causal_demo.lessons.your_data.question import Source
+from causal_demo.lessons.your_data.samples import SAMPLES
+from causal_demo.ui.your_data import results
+from causal_demo.ui.your_data.desk import ANSWER, DECIDE, LOAD, QUESTIONS, STEPS, Upload
+from tests.support import render, words_on
+from tests.your_data.exports import ACTION, OUTCOME, awkward_export
+
+
+def at(app, step):
+    app.session_state["desk"].step = step
+    app.run()
+    assert not app.exception
+    return words_on(app)
+
+
+@pytest.fixture
+def app():
+    app = render("your-data")
+    app.session_state["desk"].put(awkward_export(600), Source("export.csv"))
+    app.session_state["desk"].answers |= {"action": ACTION, "outcome": OUTCOME}
+    return app
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_a_sample_is_one_click_away_and_goes_through_every_step(name):
+    app = render("your-data")
+    app.button(key=f"desk-{name}").click().run()
+    for step in STEPS[1:]:
+        at(app, step)
+        assert not [e.proto.body for e in app.get("html") if 'class="notice"' in e.proto.body]
+    asked = app.session_state["desk"].findings.question
+    assert set(asked.covariates) == set(SAMPLES[name].question.covariates)
+    at(app, ANSWER)
+    assert "The truth is" not in words_on(app)
+    if SAMPLES[name].truth:
+        assert "The truth is" in words_on(app.toggle[0].set_value(True).run())
+
+
+def test_groups_not_chosen_at_random_are_never_compared_unadjusted(app):
+    at(app, QUESTIONS)
+    for key in [box.key for box in app.checkbox if box.value]:
+        app.checkbox(key=key).uncheck().run()
+    assert "is not an effect" in words_on(app)
+    assert "no reason to trust" in at(app, ANSWER)
+
+
+def test_a_pasted_graph_ticks_its_adjustment_set(app):
+    at(app, QUESTIONS)
+    graph = f'"a.b[0]" -> "{ACTION}" -> "{OUTCOME}" <- "a.b[0]"  "{ACTION}" -> clicked'
+    app.text_area[0].set_value(graph).run()
+    app.button(key="desk-use-graph").click().run()
+    at(app, ANSWER)
+    assert app.session_state["desk"].findings.question.covariates == ("a.b[0]",)
+
+
+def test_three_logs_become_a_panel_whose_effect_is_found():
+    stream, ids = np.random.default_rng(0), np.arange(600)
+    sent = stream.random(600) < 0.5
+    spend = 20 + 5 * sent + stream.normal(size=600)
+    logs = {
+        "users": {"user_id": ids, "age": stream.integers(18, 80, 600), "total_spend": spend},
+        "sends": {"user_id": ids[sent], "campaign": "Spring", "sent_on": "2025-04-30"},
+        "purchases": {
+            "order_id": np.arange(1800),
+            "user_id": np.tile(ids, 3),
+            "day": np.repeat(["2025-01-01", "2025-05-10", "2025-06-30"], 600),
+            "total": np.r_[stream.gamma(2, 9, 600), spend, np.ones(600)],
+        },
+    }
+    app = render("your-data")
+    desk = app.session_state["desk"]
+    desk.answers["route"] = True
+    for role, log in logs.items():
+        desk.uploads[role] = Upload(f"{role}.csv", pd.DataFrame(log).to_csv(index=False).encode())
+    at(app, LOAD)
+    next(button for button in app.button if button.label.startswith("Next")).click().run()
+    at(app, ANSWER)
+    assert "total_spend" not in desk.findings.question.covariates
+    assert desk.findings.question.cluster == "user_id"
+    assert desk.findings.effect(1).value == pytest.approx(5, abs=0.3)
+
+
+def test_prices_refit_nothing(app):
+    before, fit = at(app, DECIDE), app.session_state["desk"].findings
+    known = set(fit._known)
+    app.session_state["desk"].answers["margin", OUTCOME] = 7.0
+    at(app, QUESTIONS)
+    assert at(app, DECIDE) != before
+    assert app.session_state["desk"].findings is fit
+    assert set(fit._known) == known
+
+
+def test_a_fault_keeps_her_answers_and_keeps_her_words_out_of_the_log(app, monkeypatch, caplog):
+    def fail(table, question, *_):
+        raise KeyError(question.outcome)
+
+    with monkeypatch.context() as broken:
+        broken.setattr(results, "examine", fail)
+        assert "answers are kept" in at(app, ANSWER)
+    assert "KeyError" in caplog.text
+    assert OUTCOME not in caplog.text
+    assert "raised" in at(app, ANSWER)
+
+
+def test_her_names_reach_no_shared_chart_cache(app):
+    for step in (ANSWER, DECIDE):
+        at(app, step)
+    for build in (lines._spec, rows._bar_spec):
+        assert build.cache
+        assert OUTCOME not in repr(list(build.cache.items()))
