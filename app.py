@@ -13,6 +13,7 @@ def main() -> None:
         for name, title in TITLES.items()
     ]
     pages = [st.Page("pages/home.py", title="Home", default=True), *lessons]
+    pages.append(st.Page("pages/graph_lab.py", title="Graph lab", url_path="graph-lab"))
     pages.append(st.Page("pages/your_data.py", title="Your data", url_path="your-data"))
     pages.append(st.Page("pages/plan_a_test.py", title="Plan a test", url_path="plan-a-test"))
     page = st.navigation(pages, position="top")

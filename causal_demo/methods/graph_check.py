@@ -68,7 +68,7 @@ def check_graph(
     ]
     tests = _test(claims[:MOST_TESTS], frame[sorted(column_of.values())])
     sentences = [
-        *_on_adjusting(question, adjustment),
+        *_on_adjusting(question, adjustment, column_of),
         *_on_the_tests(tests, len(claims), len(frame)),
     ]
     if unused := question.in_order(dag.hidden.intersection(frame.columns)):
@@ -121,7 +121,9 @@ def _test(claims: list[tuple[str, str, list[str]]], frame: pd.DataFrame) -> pd.D
     return tests.assign(corrected_p=corrected, result=result)
 
 
-def _on_adjusting(question: Question, adjustment: tuple[str, ...] | None) -> list[str]:
+def _on_adjusting(
+    question: Question, adjustment: tuple[str, ...] | None, column_of: Mapping[str, str]
+) -> list[str]:
     if adjustment is None:
         return [
             "If this graph is right, no set of your columns removes the bias. "
@@ -130,7 +132,8 @@ def _on_adjusting(question: Question, adjustment: tuple[str, ...] | None) -> lis
     advice = f"adjust for {named(adjustment, 8)}" if adjustment else "no adjustment is needed"
     sentences = [f"If this graph is right, {advice}."]
     if later := question.in_order(question.forbidden - question.dag.hidden - {question.outcome}):
-        sentences.append(f"Leave out {named(later, 8)}, which the treatment affects.")
+        columns = (column_of[name] for name in later)
+        sentences.append(f"Leave out {named(columns, 8)}, which the treatment affects.")
     return sentences
 
 

@@ -36,6 +36,7 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
 def load_libraries() -> None:
     """Import the heavy modules in one thread while the others wait: racing imports can fail."""
     import_module("causal_demo.ui.lesson_page")
+    import_module("causal_demo.ui.graph_tabs")
     import_module("causal_demo.ui.your_data.steps")
     for name in NAMES:
         find_lesson(name)

@@ -1,0 +1,156 @@
+"""Editing, clicking and sharing in the graph lab."""
+
+from itertools import combinations
+from urllib.parse import quote_plus
+
+from playwright.sync_api import expect
+
+from benchmarks.browser import PHONE, open_tab, settle, slider
+from benchmarks.drag import drag
+from causal_demo import Dag
+
+PAGE = "graph-lab"
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def variable(page, name):
+    return button(page, f"Adjust for {name}")
+
+
+def says(page, words):
+    expect(page.locator(".verdict")).to_contain_text(words)
+    settle(page)
+
+
+def scene(page):
+    return page.locator(".figures, .canvas, .verdict").all_text_contents()
+
+
+def paste(page, text):
+    if not page.get_by_label("DAGitty text").is_visible():
+        page.get_by_text("Paste DAGitty text").click()
+    page.get_by_label("DAGitty text").fill(text)
+    button(page, "Use this text").click()
+
+
+def test_mouse_and_keyboard_adjust_and_the_link_holds_it_all(open_page):
+    page = open_page("")
+    page.locator(".cards").get_by_role("link", name="Graph lab").click()
+    says(page, "A back door is open")
+    entries = page.evaluate("history.length")
+    for part in (".figures", ".canvas", ".scale", ".verdict"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
+    variable(page, "loyalty").click()
+    says(page, "No bias.")
+    variable(page, "opened").press("Enter")
+    says(page, "Adjusting for “opened” blocks part of the effect")
+    page.keyboard.press("Space")
+    says(page, "No bias.")
+    slider(page, "arrow_3").press("End")
+    expect(page.locator(".figure.role-truth .value")).to_have_text("+2.30")
+    settle(page)
+    assert page.evaluate("history.length") == entries
+    shared = open_page(page.url)
+    assert scene(shared) == scene(page)
+    expect(variable(shared, "loyalty")).to_have_attribute("aria-pressed", "true")
+    expect(shared.locator("#arrow_3")).to_have_value("2")
+
+
+def test_clicks_in_quick_succession_all_count(open_page):
+    page = open_page(PAGE)
+    page.evaluate(
+        """document.querySelectorAll('.canvas [data-act]')
+            .forEach((node) => node.dispatchEvent(new MouseEvent('click', { bubbles: true })))"""
+    )
+    expect(page.locator('.canvas [aria-pressed="true"]')).to_have_count(3)
+
+
+def test_the_drawing_follows_a_drag(open_page):
+    page = open_page(PAGE)
+    result = drag(page, "arrow_4", seconds=60, until_redraws=8)
+    assert result.redraws >= 3
+    assert result.faults == []
+
+
+def test_controls_and_text_stay_in_step_with_undo(open_page):
+    page = open_page(f"{PAGE}?arrow_6=-1")
+    start, text = scene(page), page.get_by_label("DAGitty text")
+    page.get_by_text("Edit the graph").click()
+    page.get_by_label("New variable").fill("pay day")
+    button(page, "Add variable").click()
+    for effect in ("emails", "spend"):
+        page.get_by_label("Arrow from").select_option("pay day")
+        page.get_by_label("Arrow to").select_option(effect)
+        button(page, "Add arrow").click()
+        expect(page.get_by_role("slider", name=f"pay day → {effect}")).to_be_attached()
+    page.get_by_label("pay day is hidden").check()
+    says(page, "No set of measured variables")
+    assert Dag.parse(text.input_value()).hidden == {"pay day"}
+    button(page, "Remove arrow pay day → spend").click()
+    says(page, "Adjust for “loyalty”")
+    button(page, "Remove reviews").click()
+    expect(variable(page, "reviews")).to_have_count(0)
+    for _ in range(6):
+        button(page, "Undo").click()
+    page.wait_for_url("**/graph-lab?arrow_6=-1")
+    settle(page)
+    assert scene(page) == start
+    button(page, "Redo").click()
+    expect(variable(page, "pay day")).to_be_visible()
+
+
+def test_a_failed_paste_keeps_the_graph_and_the_typing(open_page):
+    page = open_page(PAGE)
+    paste(page, "T [exposure] Y [outcome] T -> Y  T <-> Y")
+    says(page, "T ← U1 → Y")
+    before, address = scene(page), page.url
+    paste(page, "ad spend -> sales")
+    expect(page.get_by_role("alert")).to_contain_text('put it in quotes: "ad spend"')
+    expect(page.get_by_label("DAGitty text")).to_have_value("ad spend -> sales")
+    assert (scene(page), page.url) == (before, address)
+
+
+def test_odd_names_stay_text_on_the_page_and_in_the_downloads(open_page):
+    page, name = open_page(PAGE), "</script><img src=x>"
+    paste(page, f'"**x**" [e] "=$5 or $6" [o] "{name}" -> {{"**x**" -> "=$5 or $6"}}')
+    says(page, f"**x** ← {name} → =$5 or $6")
+    open_tab(page, "The fix")
+    page.locator(".ledger").get_by_role("button", name=name).click()
+    says(page, "No bias.")
+    expect(page.locator(".st-key-lab img")).to_have_count(0)
+    open_tab(page, "Export")
+    files = []
+    for label in ("DAGitty text", "Image (SVG)", "Simulated data (CSV)"):
+        with page.expect_download() as download:
+            button(page, label).click()
+        files.append(download.value.path().read_text("utf-8-sig"))
+    assert Dag.parse(files[0]).adjusted == {name}
+    assert "&lt;/script&gt;" in files[1]
+    assert files[2].splitlines()[0] == f"**x**,'=$5 or $6,{name}"
+
+
+def test_on_a_phone_a_story_waits_for_a_guess_and_a_tap_adjusts(open_page):
+    page = open_page(f"{PAGE}?tab=Gallery", PHONE)
+    page.get_by_role("button", name="Does support keep customers happy?").tap()
+    says(page, "estimate will be…")
+    expect(page.locator(".figure .value")).to_have_text(["?"] * 3)
+    button(page, "Of the wrong sign").tap()
+    says(page, "The wrong sign.")
+    expect(page.locator(".answer")).to_contain_text("You guessed right")
+    variable(page, "severity").tap()
+    says(page, "No bias.")
+    for tab in ("Why", "The fix", "Export"):
+        open_tab(page, tab)
+        assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") <= 390
+
+
+def test_a_junk_link_is_named_and_the_largest_graph_survives_one(open_page):
+    page = open_page(f"{PAGE}?graph=a+--+b&seed=3")
+    expect(page.locator(".notice").first).to_contain_text("“--” is not supported")
+    says(page, "emails ← loyalty → spend")
+    assert page.url.endswith("?seed=3")
+    arrows = ";".join(f"v{a}->v{b}[beta=0.01]" for a, b in combinations(range(60), 2))
+    says(open_page(f"{PAGE}?graph={quote_plus(f'v30[e];v59[o];{arrows}')}"), "and 27 others")
