@@ -3,6 +3,8 @@
 import streamlit as st
 
 from causal_demo.lessons import TITLES
+from causal_demo.ui.classroom.membership import hold_back
+from causal_demo.ui.classroom.routes import routes
 from causal_demo.ui.frame import dress_page
 from causal_demo.ui.server import lifespan
 
@@ -16,10 +18,15 @@ def main() -> None:
     pages.append(st.Page("pages/graph_lab.py", title="Graph lab", url_path="graph-lab"))
     pages.append(st.Page("pages/your_data.py", title="Your data", url_path="your-data"))
     pages.append(st.Page("pages/plan_a_test.py", title="Plan a test", url_path="plan-a-test"))
-    page = st.navigation(pages, position="top")
+    classroom = [
+        st.Page(f"pages/{name}.py", title=name.title(), visibility="hidden")
+        for name in ("present", "workshop")
+    ]
+    page = st.navigation([*pages, *classroom], position="top")
     dress_page(page.title)
+    hold_back(page.url_path)
     page.run()
 
 
 # Without st.App, a link straight to a page bypasses this file when it is the first request.
-app = st.App(main, lifespan=lifespan)
+app = st.App(main, lifespan=lifespan, routes=routes())

@@ -82,7 +82,7 @@ def settle(page):
             const app = document.querySelector('[data-testid=stApp]');
             if (!link || app.dataset.testScriptState !== 'notRunning') return false;
             const address = new URLSearchParams(location.search);
-            address.delete('tab');
+            for (const name of ['tab', 'lesson', 'step', 'room']) address.delete(name);
             const charts = [...document.querySelectorAll('.stVegaLiteChart')];
             return address.size === Object.keys(link.accepted).length
                 && [...address].every(([name, value]) => link.accepted[name] === value)

@@ -34,6 +34,13 @@ def main_picture(settings: SeeingSettings) -> Chart:
     return line_chart(lines, SPEND, SALES, description, cloud=_cloud(models.stores(settings)))
 
 
+def forecast_picture(settings: SeeingSettings) -> Chart:
+    """What an analyst sees: the stores and the model."""
+    line = _curve("The model", "prediction", models.forecast(settings, settings.also_sees).curve)
+    description = "Stores' sales against marketing, with the model's curve."
+    return line_chart([line], SPEND, SALES, description, cloud=_cloud(models.stores(settings)))
+
+
 def home_picture(settings: SeeingSettings) -> Chart:
     description = "Stores' sales against marketing, with the forecast, the truth and the estimate."
     lines, cloud = _three_answers(settings, "Forecast"), _cloud(models.stores(settings))

@@ -24,8 +24,8 @@ from causal_demo.words import CURRENCIES, listed
 S = TypeVar("S", bound=Settings)
 Scope = Literal["scene", "page"]
 
-# Query parameters that belong to the tabs, or to whoever passed the link on.
-_NOT_SETTINGS = ("tab", "utm_", "fbclid", "gclid")
+# Query parameters that belong to the tabs, the classroom, or whoever passed the link on.
+_NOT_SETTINGS = ("tab", "lesson", "step", "room", "utm_", "fbclid", "gclid")
 
 
 @dataclass(frozen=True)

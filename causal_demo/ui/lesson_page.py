@@ -14,6 +14,7 @@ from causal_demo.charts.chart import Chart
 from causal_demo.lessons import NAMES, find_lesson
 from causal_demo.lessons.lesson import Figures, Lesson, S
 from causal_demo.ui import elements, heavy
+from causal_demo.ui.classroom.membership import entry
 from causal_demo.ui.controls import answer_request, controls
 from causal_demo.ui.elements import Card, Figure
 from causal_demo.ui.stage import open_tab, stage
@@ -56,6 +57,7 @@ def lesson_page(
         if name not in slow_tabs:
             with pane:
                 tabs[name](request.settings)
+        entry(lesson.name, request.settings)
         _next_lesson(lesson)
         answer_request(request, tab=name if name != next(iter(tabs)) else None)
         if name in slow_tabs:

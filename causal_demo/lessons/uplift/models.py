@@ -38,6 +38,11 @@ def past_test(settings: UpliftSettings) -> pd.DataFrame:
     return settings.world.model().sample(settings.rows, settings.seed)
 
 
+def scores(settings: UpliftSettings) -> Mapping[str, Floats]:
+    """What each ranking sorts the customers by."""
+    return _rankings(settings.world, settings.rows, settings.seed).scores
+
+
 def reached(settings: UpliftSettings, ranking: str, shares: Floats | float) -> Floats:
     """How many customers of each type a ranking contacts, at these shares."""
     counts = _rankings(settings.world, settings.rows, settings.seed).reached[ranking]

@@ -1,0 +1,97 @@
+"""The hidden-confounder lesson, for an audience that guesses first."""
+
+from causal_demo.lessons.hidden_confounder.models import NEW_ITEMS, figures
+from causal_demo.lessons.hidden_confounder.sentences import (
+    NEGLIGIBLE_PROFIT,
+    dollars,
+    is_biased,
+    is_nothing,
+    verdict,
+)
+from causal_demo.lessons.hidden_confounder.settings import PRESETS, HiddenSettings
+from causal_demo.lessons.lesson import Figures
+from causal_demo.lessons.steps import Answer, Question, Slide, Steps
+from causal_demo.words import money, number, percent
+
+OUTCOMES = (
+    "Three quarters or more",
+    "A quarter to three quarters",
+    "Little or nothing",
+    "None: a clear loss",
+)
+
+
+def situation(settings: HiddenSettings) -> Slide:
+    found = figures(settings)
+    return Slide(
+        "Which items deserve a studio photo?",
+        (
+            f"A resale shop has sold {settings.rows:,} items. Staff chose some for a photo, "
+            f"which costs {money(settings.cost, 2)}.",
+            f"A model predicts the prices of unseen items with a score (R²) of "
+            f"**{number(found['r2'], 2)}**. A perfect score is 1.",
+            _plan(found),
+        ),
+    )
+
+
+def question(settings: HiddenSettings) -> Question:
+    found = figures(settings)
+    if found["share_treated"] == 0:
+        choices = ("Yes: no photo would pay", "No: it misses a profit")
+        return Question("The model orders no photos. Is it right?", choices, _plan(found))
+    promised = dollars(found["promised"], signed=False)
+    return Question(f"The model promises {promised}. How much arrives?", OUTCOMES, _plan(found))
+
+
+def answer(settings: HiddenSettings) -> Answer:
+    found = figures(settings)
+    if found["share_treated"] == 0:
+        right = int(found["best_possible"] >= NEGLIGIBLE_PROFIT)
+        title = ("No photo would have paid", "Some photos would have paid")[right]
+    else:
+        share = found["delivered"] / found["promised"]
+        right = 0 if share >= 0.75 else 1 if share > 0.25 else 2 if share >= 0 else 3
+        title = f"The photos {'earn' if share >= 0 else 'lose'} "
+        title += dollars(abs(found["delivered"]), signed=False)
+        if is_nothing(found):
+            right, title = 2, "The photos earn nothing"
+    return Answer((right,), title, verdict(settings, found))
+
+
+def explanation(settings: HiddenSettings) -> Slide:
+    blind = "Here staff’s choices and condition do not combine to mislead the model."
+    if is_biased(settings):
+        blind = (
+            f"The model books condition to the photo: {money(settings.world.bias, 2, signed=True)} "
+            "on each. No test of its predictions can tell."
+        )
+    return Slide(
+        "One thing was never written down",
+        (
+            "Staff and buyers could both see an item’s **condition**. The data cannot.",
+            blind,
+            "To be sure, let a **coin** choose the photos in a small pilot.",
+        ),
+    )
+
+
+def _plan(found: Figures) -> str:
+    if found["share_treated"] == 0:
+        return f"Of {NEW_ITEMS:,} new items, it expects **none** to repay a photo."
+    return (
+        f"It orders photos for {percent(found['share_treated'])} of {NEW_ITEMS:,} new items, and "
+        f"promises **{dollars(found['promised'], signed=False)}** in extra profit."
+    )
+
+
+STEPS = Steps(
+    "hidden-confounder",
+    HiddenSettings(),
+    PRESETS,
+    situation,
+    question,
+    answer,
+    explanation,
+    sliders=("confounding", "hidden_effect", "cost"),
+)

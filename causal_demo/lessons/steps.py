@@ -1,0 +1,127 @@
+"""A lesson told in steps, so that an audience guesses before it sees the truth.
+
+A lesson's `steps` module supplies the words as `STEPS`. Their order, and what each step may show,
+are decided here.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from importlib import import_module
+from typing import Any, Generic, Literal, TypeVar
+
+from causal_demo.lessons import TITLES
+from causal_demo.lessons.settings import Presets, Settings
+
+S = TypeVar("S", bound=Settings)
+Kind = Literal["setup", "situation", "question", "reveal", "explanation", "explore"]
+
+WORKSHOP = "workshop"
+PRESENTATIONS = {**TITLES, WORKSHOP: "Workshop"}
+LABELS: dict[Kind, str] = {
+    "setup": "Your numbers",
+    "situation": "The situation",
+    "question": "Your guess",
+    "reveal": "The reveal",
+    "explanation": "Why",
+    "explore": "Change the world",
+}
+BEFORE_THE_REVEAL: tuple[Kind, ...] = ("setup", "situation", "question")
+
+
+@dataclass(frozen=True)
+class Slide:
+    """A title and a few short points. Their only markup is **bold**."""
+
+    title: str
+    points: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Question:
+    """Neither the wording nor the order of the choices may depend on the truth."""
+
+    prompt: str
+    choices: tuple[str, ...]
+    reminder: str
+
+
+@dataclass(frozen=True)
+class Answer:
+    """`right` holds the right choice's place, or several in a tie. `notes` go with the choices."""
+
+    right: tuple[int, ...]
+    title: str
+    verdict: str
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Sequel:
+    """A page to go on to after the explanation."""
+
+    words: str
+    path: str
+    settings: Settings
+
+
+@dataclass(frozen=True)
+class Step:
+    """All that may be said at one point. Before the reveal there is no `answer` to give away."""
+
+    kind: Kind
+    title: str
+    words: tuple[str, ...]
+    question: Question | None = None
+    answer: Answer | None = None
+    controls: Sequence[str] = ()
+
+    @property
+    def is_revealed(self) -> bool:
+        return self.kind not in BEFORE_THE_REVEAL
+
+
+@dataclass(frozen=True, eq=False)
+class Steps(Generic[S]):
+    """`sliders` are live on the last step. `setup` adds a first step, with these controls."""
+
+    name: str
+    defaults: S
+    presets: Presets
+    situation: Callable[[S], Slide]
+    question: Callable[[S], Question]
+    answer: Callable[[S], Answer]
+    explanation: Callable[[S], Slide]
+    sliders: Sequence[str]
+    setup: Sequence[str] = ()
+    sequel: Callable[[S], Sequel] | None = None
+
+    @property
+    def kinds(self) -> list[Kind]:
+        return [kind for kind in LABELS if kind != "setup" or self.setup]
+
+    def step(self, kind: Kind, settings: S) -> Step:
+        if kind == "setup":
+            words = self.situation(settings).points[:1]
+            return Step(kind, "Start with your own numbers", words, controls=self.setup)
+        if kind in ("situation", "explanation"):
+            slide = (self.situation if kind == "situation" else self.explanation)(settings)
+            return Step(kind, slide.title, slide.points)
+        question = self.question(settings)
+        if kind == "question":
+            return Step(kind, question.prompt, (question.reminder,), question)
+        answer = self.answer(settings)
+        if kind == "reveal":
+            return Step(kind, answer.title, (answer.verdict,), question, answer)
+        return Step(kind, "Now change the world", (answer.verdict,), controls=self.sliders)
+
+
+def find_steps(name: str) -> Steps[Any]:
+    """The steps of one of `PRESENTATIONS`."""
+    package = name.replace("-", "_")
+    steps: Steps[Any] = import_module(f"causal_demo.lessons.{package}.steps").STEPS
+    return steps
+
+
+def band(value: float, margin: float) -> int:
+    """0 above `margin`, 1 within it of zero, 2 below: the place of "more", "same" or "less"."""
+    return 0 if value > margin else 2 if value < -margin else 1

@@ -1,0 +1,82 @@
+"""The uplift lesson, for an audience that guesses first."""
+
+from causal_demo.arrays import Floats
+from causal_demo.lessons.steps import Answer, Question, Slide, Steps, band
+from causal_demo.lessons.uplift import models
+from causal_demo.lessons.uplift.models import CUSTOMERS
+from causal_demo.lessons.uplift.sentences import dollars, tally, verdict
+from causal_demo.lessons.uplift.settings import PRESETS, UpliftSettings
+from causal_demo.simulation.uplift import BUYS
+from causal_demo.words import money, percent
+
+# A gap in profit of up to this many dollars counts as none.
+SMALL = 500
+
+
+def buying_rate(settings: UpliftSettings, ranking: str, shares: Floats | float) -> Floats:
+    """What a campaign report shows: the share of those contacted who go on to buy."""
+    counts = models.reached(settings, ranking, shares)
+    rate: Floats = BUYS[:, 1] @ counts / counts.sum(axis=0).clip(min=1)
+    return rate
+
+
+def report(settings: UpliftSettings) -> str:
+    if round(CUSTOMERS * settings.budget) == 0:
+        return "With this budget, nobody is contacted."
+    likely, random = (
+        percent(float(buying_rate(settings, ranking, settings.budget)))
+        for ranking in ("likely_buyers", "random")
+    )
+    return f"After a contact, **{likely}** of the likeliest buy, against {random} of a random pick."
+
+
+def situation(settings: UpliftSettings) -> Slide:
+    return Slide(
+        "Whom should the campaign contact?",
+        (
+            f"We can contact {percent(settings.budget)} of {CUSTOMERS:,} customers. A contact "
+            f"costs {money(settings.cost, 2)}, and a sale earns {money(settings.margin)}.",
+            "A model ranks the customers by how likely they are to buy.",
+            report(settings),
+        ),
+    )
+
+
+def question(settings: UpliftSettings) -> Question:
+    return Question(
+        "Do the likeliest buyers earn more than a random pick?",
+        ("Yes, more", f"The same, within {money(SMALL)}", "No, less"),
+        f"{report(settings)} Which campaign adds more profit?",
+    )
+
+
+def answer(settings: UpliftSettings) -> Answer:
+    found = models.figures(settings)
+    gap = found["likely_buyers"] - found["random"]
+    right, size = band(gap, SMALL), dollars(abs(gap), signed=False)
+    against = (f"{size} more than", "about as much as", f"{size} less than")[right]
+    return Answer((right,), f"They earn {against} a random pick", verdict(settings, found))
+
+
+def explanation(settings: UpliftSettings) -> Slide:
+    return Slide(
+        "Only a changed mind earns money",
+        (
+            "Here are 100 customers. The filled ones are picked as likely buyers: "
+            + tally(settings, "likely_buyers"),
+            "A test with a lottery can learn whom a contact moves: the **uplift**.",
+            f"Picking by uplift: {tally(settings, 'uplift')}",
+        ),
+    )
+
+
+STEPS = Steps(
+    "uplift",
+    UpliftSettings(),
+    PRESETS,
+    situation,
+    question,
+    answer,
+    explanation,
+    sliders=("budget", "cost", "alignment"),
+)

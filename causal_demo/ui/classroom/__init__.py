@@ -1,0 +1,1 @@
+"""Presenting in steps, and the room that votes on its phones."""

@@ -1,0 +1,60 @@
+"""What a Streamlit page knows of the visitor's room."""
+
+from html import escape
+from urllib.parse import urlencode
+
+import streamlit as st
+
+from causal_demo.lessons.settings import Settings
+from causal_demo.lessons.steps import PRESENTATIONS, WORKSHOP
+from causal_demo.rooms import tidy_code
+from causal_demo.ui import elements
+from causal_demo.ui.classroom.routes import ROOM_COOKIE, ROOMS, secret_in
+
+# The pages on which some question's answer can be read. The first is the home page.
+_TELLING = ("", "present", *PRESENTATIONS)
+
+
+def room_in_address() -> str:
+    return tidy_code(st.query_params.get("room", ""))
+
+
+def presents(code: str) -> bool:
+    return ROOMS.is_presenter(code, secret_in(st.context.cookies, code))
+
+
+def link_to(path: str, settings: Settings | None = None, **query: object) -> str:
+    """A relative link that keeps the settings, and the room if the address names one."""
+    given = {**query, "room": room_in_address()}
+    kept = {name: value for name, value in given.items() if value}
+    return f"./{path}?{urlencode(kept | (settings.changes() if settings else {}))}".rstrip("?")
+
+
+def presentation_link(name: str, settings: Settings | None = None, step: int = 0) -> str:
+    if name == WORKSHOP:
+        return link_to(WORKSHOP, settings, step=step)
+    return link_to("present", settings, lesson=name, step=step)
+
+
+def entry(name: str, settings: Settings) -> None:
+    """A lesson page's one link to the classroom. For a room's member it leads back to the room."""
+    code = room_in_address()
+    if ROOMS.is_open(code) and not presents(code):
+        href, words = link_to("join"), f"Back to room {code}"
+    else:
+        href, words = presentation_link(name, settings), "Present this lesson"
+    st.html(f'<a class="classroom-entry" href="{escape(href)}">{escape(words)}</a>')
+
+
+def hold_back(path: str) -> None:
+    """Stop a page that would tell a member the answer while the room is still guessing."""
+    named = room_in_address()
+    if path not in _TELLING or presents(named):
+        return
+    for code in (named, tidy_code(st.context.cookies.get(ROOM_COOKIE, ""))):
+        if ROOMS.is_guessing(code) and not presents(code):
+            elements.opening(
+                "Guess first", "This page opens once the presenter reveals the answer."
+            )
+            st.html(f'<a href="./join?room={code}">Back to room {code}</a>')
+            st.stop()

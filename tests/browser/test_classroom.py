@@ -1,0 +1,222 @@
+"""A presenter and several phones, over plain HTTP under a name that is not localhost."""
+
+import re
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+import segno
+from playwright.sync_api import expect
+
+from benchmarks.browser import CLASSROOM_HOST, PHONE, settle, slider
+from benchmarks.drag import drag
+from causal_demo.lessons import NAMES
+from causal_demo.lessons.steps import PRESENTATIONS, find_steps
+
+MARKETING = "present?lesson=seeing-vs-doing"
+ANSWER = re.compile(r"1,500|The truth|Causal estimate|blocked mediator")
+
+
+def query(page):
+    return {name: values[0] for name, values in parse_qs(urlsplit(page.url).query).items()}
+
+
+def press(page, key):
+    """Press a key that changes the step, and wait for the new one."""
+    answers = page.evaluate("causalDemoLinks.page.count")
+    page.keyboard.press(key)
+    page.wait_for_function(f"causalDemoLinks.page.count > {answers}")
+    settle(page)
+
+
+def open_room(page):
+    page.get_by_role("button", name="Open a room").click()
+    link = page.locator(".lobby .link").inner_text()
+    settle(page)
+    page.get_by_role("button", name="Continue").click()
+    return link
+
+
+def choose(phone, words):
+    phone.get_by_role("button", name=words).click()
+    expect(phone.locator(".own")).to_contain_text(words)
+
+
+def expect_tally(page, *counts):
+    expect(page.locator(".count")).to_have_text([str(count) for count in counts])
+
+
+@pytest.fixture
+def new_phone(browser, open_page):
+    def open_link(link):
+        phone = browser.new_context(**PHONE).new_page()
+        phone.goto(link)
+        return phone
+
+    return open_link
+
+
+def test_a_class_votes_refreshes_sees_the_reveal_and_explores(open_page, new_phone):
+    presenter = open_page("seeing-vs-doing?seed=7")
+    presenter.get_by_role("link", name="Present this lesson").click()
+    link = open_room(presenter)
+    code = query(presenter)["room"]
+    assert urlsplit(link).hostname == CLASSROOM_HOST
+    expect(presenter.locator(".bar .note")).to_contain_text("causal-demo --host 0.0.0.0")
+
+    phones = [new_phone(link), new_phone(link.lower()), new_phone(link.partition("?")[0])]
+    phones[2].get_by_label("The code on the big screen").fill(f" {code.lower()}")
+    phones[2].keyboard.press("Enter")
+    expect(presenter.get_by_role("button", name="3 joined")).to_be_visible()
+    assert not phones[0].evaluate("isSecureContext")
+    heard = []
+    phones[0].on("response", lambda response: heard.append(response))
+
+    press(presenter, "PageDown")
+    qr = segno.make_qr(link).svg_data_uri(light="white", omitsize=True)
+    expect(presenter.locator(".turnout img")).to_have_attribute("src", qr)
+    choose(phones[0], "They fall")
+    expect_tally(presenter, 0, 0, 1)
+    choose(phones[0], "They rise")
+    choose(phones[1], "They hardly move")
+    phones[2].get_by_role("button", name="They hardly move").press("Space")
+    expect_tally(presenter, 1, 2, 0)
+    assert not any(ANSWER.search(r.text()) for r in heard if r.status == 200)
+
+    for page in (presenter, *phones):
+        page.reload()
+    settle(presenter)
+    expect(phones[0].locator(".own")).to_contain_text("They rise")
+    expect(presenter.locator(".turnout")).to_contain_text("3 of 3 voted")
+    expect_tally(presenter, 1, 2, 0)
+    assert not any(ANSWER.search(page.content()) for page in (presenter, *phones))
+    assert not any(page.locator(".right").count() for page in (presenter, *phones))
+
+    presenter.get_by_role("button", name="Reveal").click()
+    expect(presenter.locator("h1")).to_have_text("Sales rise by $1,500")
+    expect(phones[0].get_by_role("status")).to_have_text("You were right.")
+    expect(phones[1].get_by_role("status")).to_have_text("Not this time.")
+    expect_tally(phones[1], 1, 2, 0)
+    assert all(f"room={code}" in response.url for response in heard)
+    assert phones[1].evaluate("document.documentElement.scrollWidth") <= 390
+
+    phones[0].get_by_role("link", name="Explore this world").click()
+    settle(phones[0])
+    assert query(phones[0]) == {"room": code, "seed": "7"}
+    slider(phones[0], "visits_to_sales").press("Home")
+    settle(phones[0])
+    assert query(phones[0])["room"] == code
+    phones[0].get_by_role("link", name=f"Back to room {code}").click()
+    expect(phones[0].locator("h1")).to_have_text("Sales rise by $1,500")
+
+
+def test_the_projected_address_gives_neither_the_answer_nor_the_clicker(open_page, new_phone, site):
+    presenter = open_page(f"{MARKETING}&step=2")
+    link = open_room(presenter)
+    code = query(presenter)["room"]
+    secret = next(c["value"] for c in presenter.context.cookies() if "presenter" in c["name"])
+    shown = [presenter.url, link, presenter.content(), presenter.locator(".bar").inner_html()]
+    assert secret not in " ".join([*shown, presenter.evaluate("document.cookie")])
+
+    phone = new_phone(link)
+    choose(phone, "They fall")
+    early = presenter.url.replace("step=2", "step=3")
+    for address in (early, f"{site}/{MARKETING}&step=3", f"{site}/seeing-vs-doing", site):
+        phone.goto(address)
+        expect(phone.locator("h1")).to_have_text("Guess first")
+        assert not ANSWER.search(phone.content())
+    for method, action in (("POST", "again"), ("POST", "close"), ("GET", "tally")):
+        options = {"method": method, "headers": {"X-Requested-With": "test"}}
+        call = "([url, options]) => fetch(url, options).then((response) => response.status)"
+        assert phone.evaluate(call, [f"api/room/{action}?room={code}", options]) == 403
+
+    press(presenter, "PageDown")
+    copycat = open_page(presenter.url)
+    press(copycat, "PageDown")
+    phone.goto(link)
+    expect(phone.locator(".kicker")).to_contain_text("The reveal")
+    expect_tally(phone, 0, 0, 1)
+
+
+def test_a_changed_world_gets_its_own_votes_and_its_own_answer(open_page, new_phone):
+    presenter = open_page(f"{MARKETING}&step=2")
+    phone = new_phone(open_room(presenter))
+    choose(phone, "They rise")
+    for _ in range(3):
+        press(presenter, "ArrowRight")
+    for key in ("Home", "PageUp", "ArrowRight"):
+        slider(presenter, "marketing_to_visits").press(key)
+        settle(presenter)
+    assert (query(presenter)["step"], query(presenter)["marketing_to_visits"]) == ("5", "-0.79")
+    explore = phone.get_by_role("link", name="Explore this world")
+    expect(explore).to_have_attribute("href", re.compile("marketing_to_visits=-0.79"))
+
+    presenter.get_by_role("button", name="Ask again").click()
+    expect_tally(presenter, 0, 0, 0)
+    choose(phone, "They fall")
+    press(presenter, "PageDown")
+    expect(phone.get_by_role("status")).to_have_text("You were right.")
+    press(presenter, "PageUp")
+    expect(phone.get_by_role("status")).to_have_text("Voting has closed.")
+    presenter.get_by_role("button", name="Vote again").click()
+    choose(phone, "They hardly move")
+    expect_tally(presenter, 0, 1, 0)
+
+
+def test_a_room_moves_on_to_the_workshop_decides_and_closes(open_page, new_phone):
+    presenter = open_page(MARKETING)
+    link = open_room(presenter)
+    phone = new_phone(link)
+    presenter.get_by_text("Menu").click()
+    presenter.get_by_role("link", name="Workshop").click()
+    presenter.get_by_role("radio", name="€").check()
+    for label, value in (("Customers", "250000"), ("Margin", "40"), ("Cost", "3")):
+        presenter.get_by_role("textbox", name=label).fill(value)
+    presenter.keyboard.press("PageDown")
+    expect(phone.locator("main")).to_contain_text(
+        "250,000 customers. A sale earns €40, and a contact costs €3."
+    )
+    press(presenter, "PageDown")
+    choose(phone, "likeliest to buy")
+    press(presenter, "PageDown")
+    steps = find_steps("workshop")
+    settings = steps.defaults.changed(
+        {"currency": "eur", "customers": 250_000, "margin": 40, "cost": 3}
+    )
+    expect(phone.locator(".note")).to_have_count(4)
+    notes = [note.replace("\u2060", "") for note in phone.locator(".note").all_inner_texts()]
+    assert notes == list(steps.answer(settings).notes)
+    expect(presenter.locator(".choice", has_text="Most votes")).to_contain_text("likeliest to buy")
+
+    press(presenter, "PageDown")
+    onward = presenter.get_by_role("link", name="What would a holdout cost us?")
+    expect(onward).to_have_attribute("href", re.compile("plan-a-test.*customers=250000"))
+
+    presenter.on("dialog", lambda dialog: dialog.accept())
+    presenter.get_by_role("button", name="1 joined").click()
+    presenter.get_by_role("button", name="Close the room").click()
+    expect(phone.get_by_role("alert")).to_contain_text("This room has ended")
+    expect(new_phone(link).get_by_role("alert")).to_contain_text("No open room has this code")
+
+
+@pytest.mark.parametrize("name", PRESENTATIONS)
+def test_every_step_fits_a_projector_and_a_phone_and_the_last_is_live(open_page, name):
+    path = f"present?lesson={name}" if name in NAMES else name
+    steps, page = find_steps(name), open_page(path)
+    open_room(page)
+    small = open_page(path, PHONE)
+    for place, kind in enumerate(steps.kinds, start=1):
+        if place > 1:
+            press(page, "PageDown")
+            press(small, "Space")
+        assert query(page)["step"] == query(small)["step"] == str(place)
+        expect(page.locator(".stVegaLiteChart, .drawing")).to_have_count(1)
+        top_of_bar = page.locator(".bar").bounding_box()["y"]
+        for part in page.locator(".verdict, .st-key-picture, .ballot, .panel").all():
+            box = part.bounding_box()
+            assert box["y"] + box["height"] <= top_of_bar, kind
+        assert page.get_by_test_id("stMain").evaluate("main => main.scrollHeight") <= 720, kind
+        assert small.get_by_test_id("stMain").evaluate("main => main.scrollWidth") <= 390, kind
+    live = next(key for key in steps.sliders if key not in steps.defaults.slow_settings())
+    result = drag(page, live, seconds=60, until_redraws=5)
+    assert result.redraws >= 3
+    assert result.faults == []
