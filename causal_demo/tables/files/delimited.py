@@ -24,7 +24,7 @@ _NOT_TEXT = (
 )
 
 
-def read_delimited(data: bytes, encoding: str | None) -> Cells:
+def read_delimited(data: bytes, encoding: str | None, headed: bool) -> Cells:
     allowed = [encoding] if encoding else list(_ENCODINGS)
     valid = [
         name
@@ -40,7 +40,7 @@ def read_delimited(data: bytes, encoding: str | None) -> Cells:
     if "\0" in start:
         raise DataError(_NOT_TEXT)
     separator, head = _split(start)
-    header, notes = find_header(head)
+    header, notes = find_header(head, headed)
     names = head[header]
     width = _usual_width(head[header + 1 :])[1]
     # Some programs end the header, or every row but the header, with a separator.
@@ -50,7 +50,7 @@ def read_delimited(data: bytes, encoding: str | None) -> Cells:
         names = [*names, *[""] * (width - len(names))]
     limits.check_shape(0, len(names))
 
-    table = _parse(data, encoding, separator, header + 1, len(names))
+    table = _parse(data, encoding, separator, header + 1, len(names), headed)
     form = f"{_ENCODINGS.get(encoding, encoding)} text, separated by {_SEPARATORS[separator]}"
     return Cells(
         names,
@@ -83,7 +83,9 @@ def _split(start: str) -> tuple[str, list[list[str]]]:
     return best, heads[best]
 
 
-def _parse(data: bytes, encoding: str, separator: str, skip: int, width: int) -> pa.Table:
+def _parse(
+    data: bytes, encoding: str, separator: str, skip: int, width: int, headed: bool
+) -> pa.Table:
     """Every line below the header as a row of text, in the file's order."""
     keys = [str(position) for position in range(width)]
     uneven: dict[int, list[str]] = {}
@@ -116,13 +118,15 @@ def _parse(data: bytes, encoding: str, separator: str, skip: int, width: int) ->
         limits.check_shape(rows + len(uneven) - skip, width)
     table = pa.Table.from_batches(batches, reader.schema)
     if uneven:
-        table = _with_uneven_rows(table, uneven, skip)
+        table = _with_uneven_rows(table, uneven, skip, headed)
     table = table.slice(skip)
     _check_quotes(table, separator, skip)
     return table
 
 
-def _with_uneven_rows(table: pa.Table, uneven: dict[int, list[str]], skip: int) -> pa.Table:
+def _with_uneven_rows(
+    table: pa.Table, uneven: dict[int, list[str]], skip: int, headed: bool
+) -> pa.Table:
     """Put back the lines of another length, where they can be placed without guessing."""
     width, total = table.num_columns, table.num_rows + len(uneven)
     # A program that drops the blanks at the end of a line drops all of them.
@@ -138,7 +142,7 @@ def _with_uneven_rows(table: pa.Table, uneven: dict[int, list[str]], skip: int) 
         is_remark = not cells[0].strip().isdigit() and (
             (len(cells) == 1 and " " in cells[0].strip()) or is_total(cells[0])
         )
-        if len(cells) > width or (is_remark and line > total - HEAD_ROWS):
+        if not headed or len(cells) > width or (is_remark and line > total - HEAD_ROWS):
             continue
         if len(short) < 2 or not drops_blanks or len(cells) == 1:
             fix = "The file looks cut off: export it again" if line == total else "Mend that line"

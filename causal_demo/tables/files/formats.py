@@ -30,11 +30,14 @@ _NOT_TABLES = {
 }
 
 
-def read_cells(source: str | PathLike[str] | IO[Any], options: Options) -> Cells:
+def read_cells(
+    source: str | PathLike[str] | IO[Any], options: Options, *, headed: bool = True
+) -> Cells:
+    """If the file need not be `headed`, its first row gives the names, whatever it holds."""
     data = _content(source)
     try:
         unpacked = _unpacked(data)
-        cells = _cells(unpacked, options)
+        cells = _cells(unpacked, options, headed)
     except (EOFError, OSError, RuntimeError, zipfile.BadZipFile, zlib.error, pa.ArrowException):
         raise DataError(
             "The file is cut off, damaged or locked with a password. Export or download it again."
@@ -90,15 +93,15 @@ def _check_stated_size(stated: int) -> None:
         )
 
 
-def _cells(data: bytes, options: Options) -> Cells:
+def _cells(data: bytes, options: Options, headed: bool) -> Cells:
     if data.startswith((_ZIP, _OLD_EXCEL)):
-        return read_workbook(data, options.sheet)
+        return read_workbook(data, options.sheet, headed)
     if data.startswith(_PARQUET):
         return _read_parquet(data)
     for kind, starts in _NOT_TABLES.items():
         if data.startswith(starts):
             raise DataError(f"This is {kind}, not a table. Export it as CSV, Excel or Parquet.")
-    return read_delimited(data, options.encoding)
+    return read_delimited(data, options.encoding, headed)
 
 
 def _read_parquet(data: bytes) -> Cells:

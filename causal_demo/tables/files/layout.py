@@ -41,12 +41,14 @@ def quoted(text: object, longest: int = 60) -> str:
     return f"“{words if len(words) <= longest else words[: longest - 1] + '…'}”"
 
 
-def find_header(head: Sequence[Sequence[str]]) -> tuple[int, tuple[str, ...]]:
+def find_header(head: Sequence[Sequence[str]], headed: bool) -> tuple[int, tuple[str, ...]]:
     """The position of the row that names the columns, and a note on what stands above it."""
     filled = [[cell.strip() for cell in row if cell.strip()] for row in head]
     used = [position for position, cells in enumerate(filled) if cells]
     if not used:
         raise DataError("The file is empty. Export it again, with a header row and some data.")
+    if not headed:
+        return used[0], ()
     width = np.median([len(filled[position]) for position in used[len(used) // 2 :]])
 
     def is_title(order: int) -> bool:

@@ -20,7 +20,7 @@ from causal_demo.words import counted, listed
 _EXTENT = re.compile(rb'<(?:\w+:)?dimension ref="[A-Z]+\d+:([A-Z]+)(\d+)"')
 
 
-def read_workbook(data: bytes, sheet: str | None) -> Cells:
+def read_workbook(data: bytes, sheet: str | None, headed: bool) -> Cells:
     _check_extent(data)
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
@@ -42,7 +42,8 @@ def read_workbook(data: bytes, sheet: str | None) -> Cells:
     limits.check_shape(sheets[sheet].height - 1, sheets[sheet].width)
 
     rows = sheets[sheet].to_python(skip_empty_area=False)
-    header, notes = find_header([[_text(cell) for cell in row] for row in rows[:HEAD_ROWS]])
+    head = [[_text(cell) for cell in row] for row in rows[:HEAD_ROWS]]
+    header, notes = find_header(head, headed)
     if others := [quoted(name) for name in sheets if name != sheet]:
         notes = (f"Read the sheet {quoted(sheet)} and not {listed(others, 'or')}.", *notes)
     if merges and _fill_merged(rows, sheets[sheet].merged_cell_ranges, header):
