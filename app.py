@@ -20,7 +20,7 @@ def main() -> None:
     pages.append(st.Page("pages/plan_a_test.py", title="Plan a test", url_path="plan-a-test"))
     classroom = [
         st.Page(f"pages/{name}.py", title=name.title(), visibility="hidden")
-        for name in ("present", "workshop")
+        for name in ("present", "workshop", "homework")
     ]
     page = st.navigation([*pages, *classroom], position="top")
     dress_page(page.title)

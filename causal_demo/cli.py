@@ -1,6 +1,7 @@
 """The `causal-demo` command."""
 
 import json
+import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -72,6 +73,30 @@ def lesson(name: str, changes: tuple[str, ...], list_settings: bool, as_json: bo
     for key, value in result.figures.items():
         click.echo(f"  {key:<{width}}  {number(value, 3):>12}")
     click.echo(f"\n{click.wrap_text(verdict)}")
+
+
+@main.command()
+@click.argument("class_list")
+@click.option("--assignment", default="", metavar="NAME", help="Another name gives other data.")
+@click.option("--archive", type=Path, default="homework.zip", help="The file for the students.")
+@click.option("--key", type=Path, default="answer-key.csv", help="The file for you alone.")
+def homework(class_list: str, assignment: str, archive: Path, key: Path) -> None:
+    """Make a data set for each student ID in CLASS_LIST, and an answer key.
+
+    It asks for your passphrase, unless CAUSAL_DEMO_PASSPHRASE holds it. It writes homework.zip
+    and answer-key.csv, unless you name other files.
+    """
+    from causal_demo.lessons.homework import roster, saving, set_homework
+
+    students = roster.read_roster(class_list)
+    # An option would leave the passphrase in the shell's history and in the list of processes.
+    passphrase = os.environ.get("CAUSAL_DEMO_PASSPHRASE") or click.prompt(
+        "Passphrase", hide_input=True, confirmation_prompt=True
+    )
+    made = set_homework(students, passphrase, assignment)
+    saving.save(made, archive, key)
+    click.echo("\n".join([*students.notes, made.summary]))
+    click.echo(f"Give {archive} to the students. Keep {key} to yourself.")
 
 
 def _key_and_value(change: str) -> tuple[str, str]:
