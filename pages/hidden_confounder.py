@@ -137,6 +137,6 @@ lesson_page(
     main_controls=["confounding", "hidden_effect", "cost", "model"],
     headline=headline,
     picture=pictures.main_picture,
-    tabs={"Why": why, "The score": score, "The fix": fix, LUCK: luck, "The maths": the_maths},
+    tabs={"Why": why, "The fix": fix, "The score": score, LUCK: luck, "The maths": the_maths},
     controls_in_tabs=DIALS,
 )

@@ -35,6 +35,8 @@ class Axis:
     high: float
     format: str = ",~g"
     log: bool = False
+    # Where the ticks must stand, if round numbers will not do.
+    ticks: tuple[float, ...] = ()
 
     @classmethod
     def around(cls, title: str, values: Iterable[ArrayLike], format: str = ",~g") -> Self:
@@ -76,6 +78,8 @@ class Axis:
         return alt.Y(f"{field}:Q", scale=self._scale(), axis=axis)
 
     def _ticks(self, count: int) -> dict[str, Any]:
+        if self.ticks:
+            return {"labelExpr": self._tick_label(), "values": list(self.ticks)}
         if not self.log:
             return {"labelExpr": self._tick_label(), "tickCount": count}
         powers = np.arange(np.ceil(np.log10(self.low)), np.floor(np.log10(self.high)) + 1)

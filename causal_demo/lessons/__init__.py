@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 TITLES = {
     "seeing-vs-doing": "Seeing vs doing",
     "hidden-confounder": "Hidden confounder",
+    "coupons": "Coupons",
     "uplift": "Uplift",
 }
 NAMES = tuple(TITLES)

@@ -50,6 +50,19 @@ class Slider:
 
 
 @dataclass(frozen=True)
+class Stepper(Slider):
+    """A slider that takes no value between its steps."""
+
+    @property
+    def allowed(self) -> str:
+        return listed(map(str, range(int(self.low), int(self.high) + 1, int(self.step))), "or")
+
+    def read(self, value: object) -> float | None:
+        number = super().read(value)
+        return None if number is None or (number - self.low) % self.step else number
+
+
+@dataclass(frozen=True)
 class Choice:
     label: str
     help: str
@@ -102,6 +115,13 @@ def slider(
 ) -> Number:
     """A number in a range; whole if its default is. `unit` is "$", "%" (for a share) or nothing."""
     control = Slider(label, help, low, high, step, isinstance(default, int), unit)
+    return field(default=default, metadata={"control": control})
+
+
+def stepper(
+    default: int, label: str, low: int, high: int, step: int, *, help: str, unit: str
+) -> int:
+    control = Stepper(label, help, low, high, step, True, unit)
     return field(default=default, metadata={"control": control})
 
 
@@ -212,8 +232,11 @@ class Settings:
         return frozenset()
 
 
+def seed_slider(default: int = 0) -> int:
+    help = "The same number gives the same people."
+    return slider(default, "World number", 0, 999_999_999, 1, help=help)
+
+
 @dataclass(frozen=True)
 class LessonSettings(Settings):
-    seed: int = slider(
-        0, "World number", 0, 999_999_999, 1, help="The same number gives the same people."
-    )
+    seed: int = seed_slider()

@@ -17,7 +17,7 @@ from typing import Any, Generic, Literal, TypeVar, get_args
 import streamlit as st
 
 from causal_demo.errors import DataError
-from causal_demo.lessons.settings import Control, Presets, Settings, Text
+from causal_demo.lessons.settings import Control, Presets, Settings, Slider, Text
 from causal_demo.ui.frame import asset
 from causal_demo.words import CURRENCIES, listed
 
@@ -120,7 +120,11 @@ def controls(
     declared, slow = settings.offered(), settings.slow_settings()
 
     def describe(name: str) -> dict[str, Any]:
-        kind = type(declared[name]).__name__.lower()
+        kind = (
+            "slider"
+            if isinstance(declared[name], Slider)
+            else type(declared[name]).__name__.lower()
+        )
         state = {"waits": name in slow, "idle": name in settings.idle_settings()}
         return vars(declared[name]) | {"name": name, "kind": kind} | state
 

@@ -1,0 +1,114 @@
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.ensemble import GradientBoostingRegressor
+
+from causal_demo import DataError, run_lesson
+from causal_demo.lessons.coupons import LESSON, helping, models, sentences
+from causal_demo.methods.bands import band_table, cut_bands, flat_table
+from causal_demo.simulation.coupons import COUPONS, CouponWorld
+from tests.support import assert_centred_on, fresh_worlds, settings_to_try
+
+DEFAULTS = LESSON.defaults
+SHOPS = [pytest.param(6, id="quick"), pytest.param(60, marks=pytest.mark.slow, id="thorough")]
+
+
+def test_the_chapters_own_figures_come_out_of_its_data(reference_data):
+    book = pd.read_csv(reference_data / "coupon_book.csv")
+    train, features = book.train.astype(bool), book[models.FEATURES]
+    trees = GradientBoostingRegressor(
+        n_estimators=150, max_depth=4, min_samples_split=10, learning_rate=0.01, random_state=0
+    )
+    predicted = trees.fit(features[train], book.net_value[train]).predict(features)
+    arm, value = np.searchsorted(COUPONS, book.coupons), book.net_value.to_numpy()
+    bands = band_table(cut_bands(predicted, 10, predicted[train]), arm, value, (10, 4))
+    truth = book[[f"net_value_if_{coupon}" for coupon in COUPONS]].to_numpy()
+    assert COUPONS[bands.winners].tolist() == [10, 5, 5, 10, 5, 10, 10, 10, 15, 5]
+    for table, earns in ((bands, 229.93), (flat_table(arm, value, 4), 252.93)):
+        assert truth[book.index, table.policy].mean() == pytest.approx(earns, abs=0.005)
+
+
+def test_a_value_on_a_cut_goes_up_and_an_unseen_coupon_never_wins():
+    band = cut_bands(np.array([1.0, 2, 2, 2, 3]), 2)
+    assert band.tolist() == [0, 1, 1, 1, 1]
+    table = band_table(band, np.array([2, 0, 1, 1, 0]), np.array([-9.0, 1, 2, 4, 3]), (2, 3))
+    assert table.policy.tolist() == [2, 1, 1, 1, 1]
+
+
+def test_the_closed_form_is_the_mean_of_intervening():
+    past = models.shop_in(CouponWorld(), 40_000, 0)
+    for arm in range(4):
+        assert_centred_on(past.outcomes_under(np.full(40_000, arm)) - past.truth[:, arm], 0)
+    np.testing.assert_array_equal(past.outcomes_under(past.arm), past.value)
+
+
+def test_past_coupons_follow_age_until_some_are_drawn_by_lot():
+    past, mixed = (CouponWorld(share).model().sample(20_000) for share in (0, 0.4))
+    assert np.bincount(past.coupon // 5) / 200 == pytest.approx([5, 47, 41, 7], abs=1.5)
+    assert past.age.corr(past.coupon) == pytest.approx(0.90, abs=0.01)
+    assert (past.coupon != mixed.coupon).mean() == pytest.approx(0.3, abs=0.02)
+    assert past.net_value[past.coupon == mixed.coupon].equals(
+        mixed.net_value[past.coupon == mixed.coupon]
+    )
+    assert "Only at 23, 28 and 33" in sentences.overlap_verdict(sentences.coupons_by_age(DEFAULTS))
+
+
+@pytest.mark.parametrize("count", SHOPS)
+def test_the_reference_levels_hold(count):
+    worlds = fresh_worlds("coupons", count, predictor="perfect")
+    for name, level in {"history": 173, "flat": 261, "best_possible": 382}.items():
+        assert_centred_on(worlds[name], level, rounding=5)
+    assert worlds.eval("(causal - flat) / (best_possible - flat)").mean() > 0.9
+    assert_centred_on(worlds.band - worlds.flat, -68, rounding=10)
+
+
+@pytest.mark.parametrize("count", SHOPS)
+@pytest.mark.parametrize(
+    ("predictor", "sees_coupon", "r2", "lead"),
+    [("gentle", False, 0.50, 38), ("strong", False, 0.48, 9), ("strong", True, 0.51, -17)],
+)
+def test_bands_do_worse_as_they_track_the_outcome_or_the_coupon(
+    count, predictor, sees_coupon, r2, lead
+):
+    worlds = fresh_worlds("coupons", count, predictor=predictor, sees_coupon=sees_coupon)
+    assert_centred_on(worlds.r2, r2, rounding=0.02)
+    assert_centred_on(worlds.band - worlds.flat, lead, rounding=2)
+
+
+def test_in_an_experiment_only_bands_that_see_the_coupon_hide_its_effect():
+    tests = [helping.experiment(10_000, seed) for seed in range(3)]
+    assert np.mean([test.truth for test in tests]) == pytest.approx(326, abs=10)
+    for test in tests:
+        assert abs(test.blind_bands.value - test.truth) < 4 * test.blind_bands.std_error
+        assert test.blind_bands.margin < test.no_bands.margin
+        assert test.seeing_bands.value < test.truth / 3
+
+
+def test_a_policy_of_your_own_is_scored_like_any_other():
+    found = run_lesson("coupons").figures
+    winners = COUPONS[models.bands(DEFAULTS).winners]
+    copied = {f"band_{band}": coupon for band, coupon in enumerate(winners, start=1)}
+    assert run_lesson("coupons", own_policy="bands", **copied).figures["own"] == found["band"]
+    assert run_lesson("coupons", own_coupon=5).figures["own"] == found["flat"]
+    by_rule = run_lesson("coupons", own_policy="rule", rule_age=27).figures["own"]
+    assert found["flat"] < by_rule < found["best_possible"]
+    with pytest.raises(DataError, match="own_coupon must be 0, 5, 10 or 15"):
+        run_lesson("coupons", own_coupon=7)
+
+
+def test_the_verdict_takes_the_side_that_the_figures_do():
+    for settings in settings_to_try("coupons"):
+        result = LESSON.run(settings)
+        gap = round(result.figures["band"]) - round(result.figures["flat"])
+        assert ("bands lose" in result.verdict, "bands win" in result.verdict) == (gap < 0, gap > 0)
+        assert (
+            max(v for k, v in result.figures.items() if k != "r2")
+            == result.figures["best_possible"]
+        )
+
+
+@pytest.mark.slow
+def test_the_opening_world_is_a_typical_one():
+    worlds = [run_lesson("coupons", seed=seed).figures for seed in range(21)]
+    leads = pd.Series([world["band"] - world["flat"] for world in worlds])
+    assert leads[DEFAULTS.seed] == leads.median()
