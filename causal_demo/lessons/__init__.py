@@ -15,6 +15,7 @@ TITLES = {
     "hidden-confounder": "Hidden confounder",
     "coupons": "Coupons",
     "uplift": "Uplift",
+    "campaigns": "Overlapping campaigns",
 }
 NAMES = tuple(TITLES)
 

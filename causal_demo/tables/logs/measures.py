@@ -102,8 +102,8 @@ def _combination(actions: Mapping[str, Array]) -> pd.Categorical:
     names = [name if is_plain else quoted(name) for name in actions]
     bits = np.sum([got.astype(np.int32) << place for place, got in enumerate(actions.values())], 0)
     codes, seen = pd.factorize(bits, sort=True)
-    labels = [
+    labels: list[object] = [
         " + ".join(name for place, name in enumerate(names) if mix >> place & 1) or CONTROL
         for mix in seen
     ]
-    return pd.Categorical.from_codes(codes, pd.Index(labels))
+    return pd.Categorical.from_codes(codes, pd.Index(labels, dtype=object))
