@@ -1,6 +1,8 @@
 """Numbers and lists as they are written in a sentence."""
 
+import re
 from collections.abc import Iterable
+from html import escape
 
 CURRENCIES = {"usd": "$", "eur": "€", "gbp": "£", "jpy": "¥", "inr": "₹"}
 
@@ -30,6 +32,11 @@ def listed(items: Iterable[str], last: str = "and") -> str:
     """Items in running text: a, b and c."""
     words = list(items)
     return f" {last} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def with_bold(sentence: str) -> str:
+    """A sentence as safe HTML. Its only markup is **bold**."""
+    return re.sub(r"\*\*(.+?)\*\*", r"<b>\1</b>", escape(sentence))
 
 
 def aligned(equations: Iterable[str]) -> str:

@@ -139,4 +139,9 @@ lesson_page(
     picture=pictures.main_picture,
     tabs={"Why": why, "The fix": fix, "The score": score, LUCK: luck, "The maths": the_maths},
     controls_in_tabs=DIALS,
+    memo_pictures=lambda settings: {
+        "What each remedy delivers": pictures.scoreboard_picture(
+            settings, remedies.scoreboard(settings, settings)
+        )
+    },
 )

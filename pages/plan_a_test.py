@@ -122,4 +122,8 @@ lesson_page(
     picture=pictures.main_picture,
     tabs={"Cost": cost, "Size": size, "Duration": duration, LUCK: luck, "The maths": the_maths},
     controls_in_tabs=["margin", "average", "margin_share", "cost", "currency", "per_week", "wait"],
+    memo_pictures=lambda plan: {
+        "What a holdout buys": pictures.lift_picture(plan),
+        "What it costs": pictures.cost_picture(plan),
+    },
 )

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from causal_demo.charts import seeing_vs_doing as pictures
+from causal_demo.charts.chart import Chart
 from causal_demo.lessons.lesson import Figures
 from causal_demo.lessons.luck import bias_or_noise
 from causal_demo.lessons.seeing_vs_doing import LESSON, maths, sentences
@@ -49,21 +50,24 @@ def why(settings: SeeingSettings) -> None:
     )
 
 
+def four_models(settings: SeeingSettings) -> dict[str, Chart]:
+    scores, errors = pictures.contest_pictures(sentences.contest(settings))
+    return {"How well each model predicts": scores, "How far it misses the effect": errors}
+
+
 def fix(settings: SeeingSettings) -> None:
     prose(
         "Choose the inputs from the graph, not from the score. Hold fixed what causes both "
         "marketing and sales (competition), and leave free what marketing causes (visits). "
         "This is *backdoor adjustment*, and it gives the causal estimate above."
     )
-    contest = sentences.contest(settings)
-    titles = ("How well each model predicts", "How far it misses the effect")
-    for column, title, picture in zip(
-        st.columns(2, gap="large"), titles, pictures.contest_pictures(contest), strict=True
+    for column, (title, picture) in zip(
+        st.columns(2, gap="large"), four_models(settings).items(), strict=True
     ):
         with column:
             prose(f"#### {title}")
             chart(picture)
-    verdict(sentences.contest_verdict(contest))
+    verdict(sentences.contest_verdict(sentences.contest(settings)))
     prose(
         "#### No accuracy check can tell\nThis is your model on stores it has never seen. "
         "It is tested on budgets that stores chose, and never on a budget that you changed."
@@ -106,4 +110,5 @@ lesson_page(
     headline=headline,
     picture=pictures.main_picture,
     tabs={"Why": why, "The fix": fix, LUCK: luck, "The maths": the_maths},
+    memo_pictures=four_models,
 )

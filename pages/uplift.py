@@ -127,4 +127,7 @@ lesson_page(
     picture=pictures.main_picture,
     tabs={"Why": why, "The fix": fix, "The score": scoring, LUCK: luck, "The maths": the_maths},
     controls_in_tabs=["toy_size"],
+    memo_pictures=lambda settings: {
+        "What a randomised test shows": pictures.qini_picture(settings)
+    },
 )

@@ -37,5 +37,5 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters["svg"] = lambda chart: Markup(to_svg(chart))
+    templates.filters["svg"] = lambda chart, width: Markup(to_svg(chart, width))
     return templates

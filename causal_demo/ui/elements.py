@@ -1,6 +1,5 @@
 """The pieces that pages are set in. Every string is escaped here, so text stays text."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
@@ -9,6 +8,7 @@ import streamlit as st
 
 from causal_demo.charts.chart import Chart
 from causal_demo.charts.palette import Role
+from causal_demo.words import with_bold
 
 
 @dataclass(frozen=True)
@@ -50,8 +50,7 @@ def figures(headlines: Sequence[Figure]) -> None:
 
 def verdict(sentence: str) -> None:
     """A sentence computed from the figures. Its only markup is **bold**."""
-    marked = re.sub(r"\*\*(.+?)\*\*", r"<b>\1</b>", escape(sentence))
-    st.html(f'<p class="verdict">{marked}</p>')
+    st.html(f'<p class="verdict">{with_bold(sentence)}</p>')
 
 
 def prose(markdown: str) -> None:

@@ -1,6 +1,8 @@
 """The pattern that every lesson's page follows: question, controls, picture, verdict, tabs."""
 
 from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from dataclasses import astuple
+from functools import partial
 from itertools import pairwise
 from textwrap import dedent
 from threading import Lock
@@ -13,6 +15,8 @@ from cachetools import LRUCache
 from causal_demo.charts.chart import Chart
 from causal_demo.lessons import NAMES, find_lesson
 from causal_demo.lessons.lesson import Figures, Lesson, S
+from causal_demo.reports import blocks
+from causal_demo.reports.memo import memo
 from causal_demo.ui import elements, heavy
 from causal_demo.ui.classroom.membership import entry
 from causal_demo.ui.controls import answer_request, controls
@@ -35,8 +39,12 @@ def lesson_page(
     tabs: Mapping[str, Callable[[S], None]],
     controls_in_tabs: Collection[str] = (),
     slow_tabs: Collection[str] = (LUCK,),
+    memo_pictures: Callable[[S], Mapping[str, Chart]] = lambda _: {},
 ) -> None:
-    """Draw a lesson. Only the open tab runs, and a slow one waits for a slider's release."""
+    """Draw a lesson. Only the open tab runs, and a slow one waits for a slider's release.
+
+    `memo_pictures` gives one or two charts, by heading, to go under the main one in the memo.
+    """
     placed = {*main_controls, *controls_in_tabs}
     rest = [name for name in lesson.defaults.controls() if name not in placed]
     more = sorted(rest, key=lambda name: name == "seed")
@@ -49,6 +57,18 @@ def lesson_page(
         elements.chart(main_picture)
         elements.verdict(result.verdict)
 
+    def write_memo(settings: S, address: str) -> str:
+        result = lesson.run(settings)
+        return memo(
+            lesson.question,
+            standfirst,
+            result,
+            figures=blocks.Figures([astuple(f) for f in headline(settings, result.figures)]),
+            picture=picture(settings),
+            more_pictures=memo_pictures(settings),
+            address=address,
+        )
+
     with (
         stage(lesson.question, standfirst, lesson.defaults, scene) as request,
         st.container(key="below"),
@@ -57,7 +77,16 @@ def lesson_page(
         if name not in slow_tabs:
             with pane:
                 tabs[name](request.settings)
-        entry(lesson.name, request.settings)
+        with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+            st.download_button(
+                "Download a one-page memo",
+                partial(write_memo, request.settled, st.context.url or ""),
+                file_name=f"{lesson.name}-memo.html",
+                mime="text/html",
+                on_click="ignore",
+            )
+            if lesson.name in NAMES:
+                entry(lesson.name, request.settings)
         _next_lesson(lesson)
         answer_request(request, tab=name if name != next(iter(tabs)) else None)
         if name in slow_tabs:

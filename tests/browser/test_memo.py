@@ -1,0 +1,54 @@
+import re
+from urllib.parse import urlencode
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.browser import PHONE, settle, slider
+from causal_demo.lessons import NAMES, find_lesson
+from causal_demo.lessons.plan_a_test import PLAN
+from causal_demo.lessons.settings import Slider
+
+
+def shown(page):
+    return [page.locator(part).first.text_content() for part in ("h1", ".verdict")] + [
+        page.locator(".figures").first.locator("span").all_text_contents()
+    ]
+
+
+def open_memo(page, folder, **device):
+    """Download the memo, and open it as a file with no network and no scripts."""
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download a one-page memo").click()
+    download.value.save_as(folder / "memo.html")
+    reader = page.context.browser.new_context(offline=True, java_script_enabled=False, **device)
+    memo = reader.new_page()
+    memo.goto((folder / "memo.html").as_uri())
+    return memo
+
+
+@pytest.mark.parametrize("name", [*NAMES, PLAN.name])
+def test_with_every_slider_moved_the_memo_is_the_page_on_one_sheet(open_page, tmp_path, name):
+    defaults = (PLAN if name == PLAN.name else find_lesson(name)).defaults
+    sliders = {key: c for key, c in defaults.controls().items() if isinstance(c, Slider)}
+    moved = {key: min(getattr(defaults, key) + c.step, c.high) for key, c in sliders.items()}
+    page = open_page(f"{name}?{urlencode(moved)}")
+    memo = open_memo(page, tmp_path)
+    assert shown(memo) == shown(page)
+    expect(memo.locator(".kicker")).to_contain_text("Simulated")
+    assert memo.locator("figure svg").count() >= 2
+    for paper in ("A4", "Letter"):
+        assert len(re.findall(rb"/Type\s*/Page\b", memo.pdf(format=paper))) == 1
+    assert shown(open_page(memo.get_by_role("link").get_attribute("href"))) == shown(page)
+
+
+def test_the_memo_follows_the_controls_names_what_changed_and_fits_a_phone(open_page, tmp_path):
+    page = open_page("plan-a-test?currency=eur&cost=0.1&average=70")
+    slider(page, "customers").press("ArrowRight")
+    expect(page.locator(".figure .value").first).to_have_text("22,000")
+    settle(page)
+    memo = open_memo(page, tmp_path, **PHONE)
+    expect(memo.locator("p", has_text="Changed settings")).to_have_text(
+        "Changed settings. Customers: 220,000 · Cost of a contact: €0.10 · Currency: €"
+    )
+    assert memo.locator("body").bounding_box()["width"] <= 390
