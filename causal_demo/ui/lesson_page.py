@@ -85,8 +85,7 @@ def lesson_page(
                 mime="text/html",
                 on_click="ignore",
             )
-            if lesson.name in NAMES:
-                entry(lesson.name, request.settings)
+            entry(lesson.name, request.settings)
         _next_lesson(lesson)
         answer_request(request, tab=name if name != next(iter(tabs)) else None)
         if name in slow_tabs:

@@ -31,7 +31,7 @@ def open_memo(page, folder, **device):
 def test_with_every_slider_moved_the_memo_is_the_page_on_one_sheet(open_page, tmp_path, name):
     defaults = (PLAN if name == PLAN.name else find_lesson(name)).defaults
     sliders = {key: c for key, c in defaults.controls().items() if isinstance(c, Slider)}
-    moved = {key: min(getattr(defaults, key) + c.step, c.high) for key, c in sliders.items()}
+    moved = {key: min(round(getattr(defaults, key) + c.step, 6), c.high) for key, c in sliders.items()}
     page = open_page(f"{name}?{urlencode(moved)}")
     memo = open_memo(page, tmp_path)
     assert shown(memo) == shown(page)
@@ -39,6 +39,11 @@ def test_with_every_slider_moved_the_memo_is_the_page_on_one_sheet(open_page, tm
     assert memo.locator("figure svg").count() >= 2
     for paper in ("A4", "Letter"):
         assert len(re.findall(rb"/Type\s*/Page\b", memo.pdf(format=paper))) == 1
+    memo.emulate_media(media="print")
+    memo.set_viewport_size({"width": 695, "height": 935})  # Letter, less its margins.
+    boxes = [part.bounding_box() for part in memo.locator("svg, .basis, footer").all()]
+    assert boxes[0]["height"] > 200
+    assert max(box["y"] + box["height"] for box in boxes[:-2]) <= boxes[-2]["y"] + 1
     assert shown(open_page(memo.get_by_role("link").get_attribute("href"))) == shown(page)
 
 

@@ -41,8 +41,10 @@ def entry(name: str, settings: Settings) -> None:
     code = room_in_address()
     if ROOMS.is_open(code) and not presents(code):
         href, words = link_to("join"), f"Back to room {code}"
-    else:
+    elif name in PRESENTATIONS:
         href, words = presentation_link(name, settings), "Present this lesson"
+    else:
+        return
     st.html(f'<a class="classroom-entry" href="{escape(href)}">{escape(words)}</a>')
 
 
