@@ -19,13 +19,18 @@ def room_in_address() -> str:
     return tidy_code(st.query_params.get("room", ""))
 
 
+def _room_in_cookie() -> str:
+    return tidy_code(st.context.cookies.get(ROOM_COOKIE, ""))
+
+
 def presents(code: str) -> bool:
     return ROOMS.is_presenter(code, secret_in(st.context.cookies, code))
 
 
 def link_to(path: str, settings: Settings | None = None, **query: object) -> str:
-    """A relative link that keeps the settings, and the room if the address names one."""
-    given = {**query, "room": room_in_address()}
+    """A relative link that keeps the settings, and the room: the address's, or the presenter's."""
+    own = _room_in_cookie()
+    given = {**query, "room": room_in_address() or (own if presents(own) else "")}
     kept = {name: value for name, value in given.items() if value}
     return f"./{path}?{urlencode(kept | (settings.changes() if settings else {}))}".rstrip("?")
 
@@ -53,7 +58,7 @@ def hold_back(path: str) -> None:
     named = room_in_address()
     if path not in _TELLING or presents(named):
         return
-    for code in (named, tidy_code(st.context.cookies.get(ROOM_COOKIE, ""))):
+    for code in (named, _room_in_cookie()):
         if ROOMS.is_guessing(code) and not presents(code):
             elements.opening(
                 "Guess first", "This page opens once the presenter reveals the answer."

@@ -10,7 +10,7 @@ from causal_demo.charts.steps import picture_for
 from causal_demo.lessons.settings import Settings
 from causal_demo.lessons.steps import LABELS, PRESENTATIONS, WORKSHOP, Step, Steps, find_steps
 from causal_demo.rooms import CODE_ALPHABET, CODE_LENGTH, NoRoomError, Showing
-from causal_demo.ui import elements
+from causal_demo.ui import elements, heavy
 from causal_demo.ui.classroom.address import invitation
 from causal_demo.ui.classroom.membership import (
     link_to,
@@ -53,13 +53,13 @@ def present(name: str) -> None:
         if step.controls or step.question:
             elements.verdict(" ".join(step.words))
 
-    def title(settings: Settings) -> str:
-        return steps.step(kind, settings).title
-
     st.html(f"<style>{classroom_asset('slides.css')}</style>")
     settings = read_request(steps.defaults).settings
     with st.container(key="slides"):
         _bar(steps, place, settings, room)
+        # A title can quote a model, so it waits its turn like any other fit.
+        with heavy.refit(settings, st.empty()):
+            title = steps.step(kind, settings).title
         with stage(title, "", steps.defaults, scene) as request:
             if room:
                 _show(steps, place, request.settings)
