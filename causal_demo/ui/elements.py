@@ -1,5 +1,6 @@
 """The pieces that pages are set in. Every string is escaped here, so text stays text."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
@@ -8,7 +9,7 @@ import streamlit as st
 
 from causal_demo.charts.chart import Chart
 from causal_demo.charts.palette import Role
-from causal_demo.words import with_bold
+from causal_demo.words import CURRENCIES, with_bold
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,10 @@ def figures(headlines: Sequence[Figure]) -> None:
 
 def verdict(sentence: str) -> None:
     """A sentence computed from the figures. Its only markup is **bold**."""
-    st.html(f'<p class="verdict">{with_bold(sentence)}</p>')
+    # A line may otherwise break after the sign, and turn a loss into a gain.
+    signed = f"[+−][{''.join(CURRENCIES.values())}]"
+    marked = re.sub(signed, r'<span class="whole">\g<0></span>', with_bold(sentence))
+    st.html(f'<p class="verdict">{marked}</p>')
 
 
 def prose(markdown: str) -> None:

@@ -45,6 +45,11 @@ def expect_tally(page, *counts):
     expect(page.locator(".count")).to_have_text([str(count) for count in counts])
 
 
+def status_of(page, method, action, header="X-Requested-With"):
+    call = "([url, options]) => fetch(url, options).then((response) => response.status)"
+    return page.evaluate(call, [f"api/room/{action}", {"method": method, "headers": {header: "1"}}])
+
+
 @pytest.fixture
 def new_phone(browser, open_page):
     def open_link(link):
@@ -125,10 +130,13 @@ def test_the_projected_address_gives_neither_the_answer_nor_the_clicker(open_pag
         expect(phone.locator("h1")).to_have_text("Guess first")
         assert not ANSWER.search(phone.content())
     for method, action in (("POST", "again"), ("POST", "close"), ("GET", "tally")):
-        options = {"method": method, "headers": {"X-Requested-With": "test"}}
-        call = "([url, options]) => fetch(url, options).then((response) => response.status)"
-        assert phone.evaluate(call, [f"api/room/{action}?room={code}", options]) == 403
+        assert status_of(phone, method, f"{action}?room={code}") == 403
+    assert status_of(phone, "POST", f"vote?room={code}&poll=x&choice=1") == 400
+    assert status_of(presenter, "POST", f"close?room={code}", header="X-Other") == 403
 
+    presenter.goto(link)
+    presenter.get_by_role("link", name="Back to your slides").click()
+    settle(presenter)
     press(presenter, "PageDown")
     copycat = open_page(presenter.url)
     press(copycat, "PageDown")

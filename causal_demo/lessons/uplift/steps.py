@@ -52,7 +52,7 @@ def question(settings: UpliftSettings) -> Question:
 
 def answer(settings: UpliftSettings) -> Answer:
     found = models.figures(settings)
-    gap = found["likely_buyers"] - found["random"]
+    gap = round(found["likely_buyers"], -1) - round(found["random"], -1)
     right, size = band(gap, SMALL), dollars(abs(gap), signed=False)
     against = (f"{size} more than", "about as much as", f"{size} less than")[right]
     return Answer((right,), f"They earn {against} a random pick", verdict(settings, found))

@@ -50,7 +50,7 @@ def entry(name: str, settings: Settings) -> None:
         href, words = presentation_link(name, settings), "Present this lesson"
     else:
         return
-    st.html(f'<a class="classroom-entry" href="{escape(href)}">{escape(words)}</a>')
+    st.container(key="entry").html(f'<a href="{escape(href)}">{escape(words)}</a>')
 
 
 def hold_back(path: str) -> None:
