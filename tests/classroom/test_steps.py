@@ -48,6 +48,11 @@ def test_before_the_reveal_no_chart_holds_the_truth(name):
         assert not re.search(r"truth|\btrue\b|best possible|delivered", " ".join(said), re.I), kind
 
 
+def test_the_coupon_lessons_switch_for_the_true_values_waits_for_the_reveal():
+    settings = find_steps("coupons").defaults.changed({"show_truth": True})
+    assert "truth" not in picture_for("coupons", "question", settings).tables["bars"]
+
+
 @every_presentation
 def test_the_page_sends_the_answer_at_the_reveal_and_not_before(name):
     steps = find_steps(name)
@@ -98,6 +103,9 @@ def test_the_right_guess_about_marketing_is_what_an_intervention_does():
         ("hidden-confounder", {"confounding": 0.12}, "A quarter to three quarters"),
         ("hidden-confounder", {"cost": 3}, "None: a clear loss"),
         ("hidden-confounder", {"confounding": -1}, "No: it misses a profit"),
+        ("coupons", {"predictor": "perfect"}, "No, less"),
+        ("coupons", {"predictor": "gentle", "sees_coupon": False}, "Yes, more"),
+        ("coupons", {"bands": 1}, "The same, within $2"),
         ("uplift", {}, "No, less"),
         ("uplift", {"alignment": 1}, "Yes, more"),
         ("uplift", {"clarity": 0}, "The same, within $500"),

@@ -1,0 +1,66 @@
+"""The coupon lesson, for an audience that guesses first."""
+
+from causal_demo.lessons.coupons.models import figures, shop
+from causal_demo.lessons.coupons.sentences import flattening, lead, verdict
+from causal_demo.lessons.coupons.settings import PRESETS, CouponSettings
+from causal_demo.lessons.steps import Answer, Question, Slide, Steps, band
+from causal_demo.simulation.coupons import COUPONS
+from causal_demo.words import counted, money, number
+
+# A gap of up to this many dollars per customer counts as none.
+SMALL = 2
+
+
+def situation(settings: CouponSettings) -> Slide:
+    return Slide(
+        "Who should get which coupon?",
+        (
+            f"We know the past coupon and value of {settings.rows:,} customers.",
+            f"A model predicts their value, with a score (R²) of "
+            f"**{number(figures(settings)['r2'], 2)}**. We cut its predictions into "
+            f"{counted(settings.bands, 'band')}.",
+            "Each bar is one coupon in one band, under its head count. The plan: give each band "
+            "its best coupon.",
+        ),
+    )
+
+
+def question(settings: CouponSettings) -> Question:
+    flat = money(COUPONS[shop(settings).flat.winners[0]])
+    return Question(
+        "Do the bands earn more than one coupon for all?",
+        ("Yes, more", f"The same, within {money(SMALL)}", "No, less"),
+        f"One plan gives each band its own past winner. The other gives everyone **{flat}**, the "
+        "coupon that did best overall. Which brings more per customer?",
+    )
+
+
+def answer(settings: CouponSettings) -> Answer:
+    found = figures(settings)
+    gap = lead(found, "band")
+    right = band(gap, SMALL)
+    against = (f"{money(gap)} more", "about the same", f"{money(-gap)} less")[right]
+    return Answer((right,), f"The bands earn {against} per customer", verdict(settings, found))
+
+
+def explanation(settings: CouponSettings) -> Slide:
+    return Slide(
+        "Value is one thing, response another",
+        (
+            "Bands sort customers by what they are worth, and a coupon changes that.",
+            flattening(settings),
+            "A causal model asks how each customer **responds** to each coupon.",
+        ),
+    )
+
+
+STEPS = Steps(
+    "coupons",
+    CouponSettings(),
+    PRESETS,
+    situation,
+    question,
+    answer,
+    explanation,
+    sliders=("bands", "predictor", "sees_coupon"),
+)
