@@ -31,7 +31,9 @@ def open_memo(page, folder, **device):
 def test_with_every_slider_moved_the_memo_is_the_page_on_one_sheet(open_page, tmp_path, name):
     defaults = (PLAN if name == PLAN.name else find_lesson(name)).defaults
     sliders = {key: c for key, c in defaults.controls().items() if isinstance(c, Slider)}
-    moved = {key: min(round(getattr(defaults, key) + c.step, 6), c.high) for key, c in sliders.items()}
+    moved = {
+        key: min(round(getattr(defaults, key) + c.step, 6), c.high) for key, c in sliders.items()
+    }
     page = open_page(f"{name}?{urlencode(moved)}")
     memo = open_memo(page, tmp_path)
     assert shown(memo) == shown(page)

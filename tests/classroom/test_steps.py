@@ -8,6 +8,7 @@ import pytest
 from causal_demo import run_lesson
 from causal_demo.charts.steps import picture_for
 from causal_demo.lessons import NAMES
+from causal_demo.lessons.campaigns.settings import MESSES
 from causal_demo.lessons.steps import BEFORE_THE_REVEAL, PRESENTATIONS, find_steps
 from tests.support import render, settings_to_try, words_on
 
@@ -111,6 +112,8 @@ def test_the_right_guess_about_marketing_is_what_an_intervention_does():
         ("uplift", {"clarity": 0}, "The same, within $500"),
         ("uplift", {"budget": 0}, "The same, within $500"),
         ("uplift", {"budget": 1}, "The same, within $500"),
+        ("campaigns", {}, "Less than it claims"),
+        ("campaigns", dict.fromkeys(MESSES, False), "What it claims, within $1.50"),
         ("workshop", {}, "The 20% easiest to sway"),
         ("workshop", {"cost": 0, "budget": 0.05}, "Everybody"),
         ("workshop", {"cost": 25}, "Nobody"),

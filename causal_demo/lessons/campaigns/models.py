@@ -161,14 +161,19 @@ def _true_effects(company: Company) -> Floats:
     return true_outcomes(company, 1, b, bought=False) - true_outcomes(company, 0, b, bought=False)
 
 
-def _claim(company: Company) -> float:
-    """Recipients less control, averaged over the rounds. A round with none borrows the last."""
+def reported_spend(company: Company) -> tuple[float, float]:
+    """Team A's control and recipients, over the rounds. A round with no control borrows one."""
     found = panel(company)
     means = found.table.groupby([found.actions["A"], found.cutoff])[found.outcome].mean()
     control, recipients = np.array(means).reshape(2, len(ROUNDS))
     if company.world.no_control:
         control[-1] = control[-2]
-    return float((recipients - control).mean())
+    return float(control.mean()), float(recipients.mean())
+
+
+def _claim(company: Company) -> float:
+    control, recipients = reported_spend(company)
+    return recipients - control
 
 
 @lru_cache(maxsize=256)
