@@ -119,4 +119,9 @@ lesson_page(
         "The maths": the_maths,
     },
     controls_in_tabs=["cutoff", *UNIVERSE_CONTROLS],
+    memo_pictures=lambda settings: {
+        "What each mess does to the claim": pictures.messes_picture(
+            settings, models.claim_errors(settings)
+        )
+    },
 )

@@ -156,4 +156,8 @@ lesson_page(
     },
     controls_in_tabs=["own_policy", *BAND_DIALS, *POLICY_DIALS["flat"], *POLICY_DIALS["rule"]],
     slow_tabs=["When it helps", LUCK],
+    memo_pictures=lambda settings: {
+        "What each coupon brought": pictures.history_picture(settings),
+        "What is left inside a band": pictures.flattening_picture(settings),
+    },
 )

@@ -40,15 +40,15 @@ if address.scheme == "http" and address.hostname not in ("localhost", "127.0.0.1
     )
 
 inputs, about = st.columns(2, gap="large")
-with inputs:
-    with st.form("homework", border=False):
-        pasted = st.text_area(f"Student IDs, one a line (up to {MOST_STUDENTS:,})", height=110)
-        uploaded = st.file_uploader("Or a class list (text, CSV or Excel)", max_upload_size=5)
-        passphrase = st.text_input(
-            "Passphrase: five or more unrelated words", type="password", autocomplete="off"
-        )
-        assignment = st.text_input("Assignment name (optional): another name gives other data")
-        asked = st.form_submit_button("Make the homework", type="primary")
+with inputs, st.form("homework", border=False):
+    pasted = st.text_area(f"Student IDs, one a line (up to {MOST_STUDENTS:,})", height=110)
+    uploaded = st.file_uploader("Or a class list (text, CSV or Excel)", max_upload_size=5)
+    passphrase = st.text_input(
+        "Passphrase: five or more unrelated words", type="password", autocomplete="off"
+    )
+    assignment = st.text_input("Assignment name (optional): another name gives other data")
+    asked = st.form_submit_button("Make the homework")
+with about:
     if asked:
         try:
             roster = class_list(pasted, uploaded)
@@ -59,7 +59,6 @@ with inputs:
             hand_over(homework)
         except DataError as error:
             notice(str(error))
-with about:
     prose(
         "**Keep the passphrase.** Nothing is saved here. The same ID, passphrase and assignment "
         "name give the same files, next term or for a student who joins late. Without the "

@@ -14,6 +14,8 @@ def to_svg(chart: Chart, width: int = 680) -> str:
     tables = {key: json.loads(rows.to_json(orient="records")) for key, rows in chart.tables.items()}
     spec = {**chart.spec, "datasets": tables, "width": width}
     svg = vl_convert.vegalite_to_svg(json.dumps(spec), allowed_base_urls=[])
+    # A cloud's dots are strokes of no length, which a PDF would leave out.
+    svg = re.sub(r"(M-?[\d.]+,-?[\d.]+)Z", r"\1h0.1", svg)
     # Vega counts clipping paths across calls. Named by content, they are the same on every run.
     clips = dict(re.findall(r'<clipPath id="(\w+)">(.*?)</clipPath>', svg))
     return re.sub(

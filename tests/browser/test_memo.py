@@ -49,6 +49,14 @@ def test_with_every_slider_moved_the_memo_is_the_page_on_one_sheet(open_page, tm
     assert shown(open_page(memo.get_by_role("link").get_attribute("href"))) == shown(page)
 
 
+def test_a_page_reached_from_another_links_to_itself(open_page, tmp_path):
+    page = open_page("?competition_to_marketing=-1")
+    page.get_by_role("link", name=PLAN.question).click()
+    expect(page.locator("h1")).to_have_text(PLAN.question)
+    settle(page)
+    expect(open_memo(page, tmp_path).get_by_role("link")).to_have_attribute("href", page.url)
+
+
 def test_the_memo_follows_the_controls_names_what_changed_and_fits_a_phone(open_page, tmp_path):
     page = open_page("plan-a-test?currency=eur&cost=0.1&average=70")
     slider(page, "customers").press("ArrowRight")

@@ -94,6 +94,10 @@ class CouponSettings(_PerBand, LessonSettings):  # type: ignore[misc,valid-type]
     def own_dials(self) -> tuple[str, ...]:
         return POLICY_DIALS.get(self.own_policy, BAND_DIALS[: self.bands])
 
+    def idle_settings(self) -> frozenset[str]:
+        dials = {*BAND_DIALS, *POLICY_DIALS["flat"], *POLICY_DIALS["rule"]}
+        return frozenset(dials - set(self.own_dials))
+
     def slow_settings(self) -> frozenset[str]:
         return frozenset(["predictor", "sees_coupon", "randomized_share", "rows", "seed"])
 
