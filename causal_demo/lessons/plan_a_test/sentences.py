@@ -44,7 +44,9 @@ def chance(value: float, wanted: float) -> str:
 def duration(days: float) -> str:
     if days < 100:
         return counted(round(days), "day")
-    return counted(round(days / 7), "week") if days < 730 else f"{number(days / 365.25, 1)} years"
+    if days < 365:
+        return counted(round(days / 7), "week")
+    return f"{number(days / 365, _decimals(days / 365, 2))} years"
 
 
 def change(plan: PlanSettings, lift: float) -> str:
