@@ -22,6 +22,7 @@ from causal_demo.charts.rows import Bar, bar_chart
 from causal_demo.lessons.your_data.findings import Findings
 from causal_demo.lessons.your_data.plans import Curve, Plan
 from causal_demo.lessons.your_data.sentences import GOOD_BALANCE, action_name, outcome_name
+from causal_demo.lessons.your_data.units import roughly
 from causal_demo.methods.estimate import Estimate
 from causal_demo.tables.labels import quoted
 from causal_demo.words import percent
@@ -131,7 +132,10 @@ def profit_picture(plan: Plan, axis: Axis, currency: str) -> Chart:
         Axis("Share contacted, best first", 0, 1, ".0%"),
         axis,
         "Held-out profit against the share contacted, under each ranking.",
-        marker=Marker(plan.share, f"Contact {percent(plan.share)}"),
+        marker=Marker(
+            plan.share,
+            f"Contact {percent(plan.share)}, spend {roughly(plan.spend, currency, signed=False)}",
+        ),
         height=310,
     )
     return _titled(chart, y=f"Profit over contacting nobody ({currency})")

@@ -113,12 +113,11 @@ def decision(
     if findings.is_amount:
         return _amount_decision(findings, arm, terms, axis)
     plan = plans.plan_for(findings.targeting(arm, extras.score), arm, terms)
-    spend = cash(plan.count * terms.cost_of(arm), terms.currency)
     figures: list[tuple[str, Role, str, str]] = []
     for name, (label, role) in reversed(pictures.RANKINGS.items()):
         if name in plan.curves:
             profit = roughly(plan.curves[name].at(plan.share)[0], terms.currency)
-            first = f"from {counted(plan.count, 'contact')} costing {spend}"
+            first = f"from {counted(plan.count, 'contact')}"
             figures.append((label, role, profit, "from as many" if figures else first))
     chart = pictures.profit_picture(plan, axis, terms.currency)
     return Figures(figures), chart, advice.decision(plan, terms)

@@ -1,11 +1,12 @@
 """First guesses at what each column is, from its name and its values."""
 
 import re
+import warnings
 from collections.abc import Collection, Hashable, Iterable
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import is_bool_dtype, is_datetime64_any_dtype, is_numeric_dtype
+from pandas.api.types import is_datetime64_any_dtype, is_numeric_dtype
 
 from causal_demo.tables.files.columns import is_named_as_id
 
@@ -184,6 +185,13 @@ def reasons_to_leave_out(
     return {name: reason for name, reason in reasons.items() if reason}
 
 
+def reasons_to_check(table: pd.DataFrame, outcome: str) -> dict[str, str]:
+    """Columns that are either the best of covariates or a part of the outcome. Only she knows."""
+    sample = _sample(table)
+    reason = "It follows the outcome closely. Untick it unless it was measured before the action."
+    return {str(n): reason for n, c in sample.items() if _likeness(c, sample[outcome]) > 0.7}
+
+
 def as_labels(column: pd.Series) -> pd.Series:
     """Values as they are offered in a question: 5 and not 5.0."""
     codes, values = pd.factorize(column)
@@ -246,11 +254,15 @@ def _by_values(
                     "It only ever occurs with the action, so it looks like a consequence. "
                     "Tick it if it was part of the rule that chose people."
                 )
-    if _is_earlier(name, str(outcome.name)) or is_bool_dtype(column):
-        return None
-    if is_numeric_dtype(column) and is_numeric_dtype(outcome):
-        with np.errstate(all="ignore"):
-            alike = abs(column.astype(float).corr(outcome.astype(float)))
-        if alike > 0.95:
-            return "It moves in step with the outcome, so it may be the outcome in another form."
+    if _likeness(column, outcome) > 0.95:
+        return "It moves in step with the outcome, so it may be the outcome in another form."
     return None
+
+
+def _likeness(column: pd.Series, outcome: pd.Series) -> float:
+    """The size of the correlation; 0 where the column's name puts it before the action."""
+    numbers = is_numeric_dtype(column) and is_numeric_dtype(outcome)
+    if not numbers or _is_earlier(str(column.name), str(outcome.name)):
+        return 0.0
+    with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
+        return abs(column.astype(float).corr(outcome.astype(float)))

@@ -38,8 +38,19 @@ def grace_seconds() -> float:
 
 
 def on_leaving(wipe: Callable[[], None]) -> None:
-    if (context := get_script_run_ctx()) and runtime.exists():
-        _visitors[context.session_id] = (time.monotonic(), wipe)
+    context = get_script_run_ctx()
+    if context is None or not runtime.exists():
+        return
+    state, fragments = context.session_state._state, context.fragment_storage
+
+    def wipe_all() -> None:
+        wipe()
+        # The server holds on to its last session, closed or not, and so to that one's callbacks.
+        state.clear()
+        state._new_widget_state.widget_metadata.clear()
+        fragments.clear()
+
+    _visitors[context.session_id] = (time.monotonic(), wipe_all)
 
 
 def drop_upload(file_id: str) -> None:

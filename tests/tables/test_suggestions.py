@@ -87,3 +87,8 @@ def test_the_traps_in_published_studies_start_unticked(reference_data, file, rol
     reasons = suggest.reasons_to_leave_out(read_table(reference_data / file), *roles)
     assert left_out <= reasons.keys()
     assert kept not in reasons
+
+
+def test_a_close_cousin_of_the_outcome_stays_ticked_but_is_pointed_out(reference_data):
+    table = read_table(reference_data / "pension_401k.csv")
+    assert suggest.reasons_to_check(table, "net_tfa").keys() == {"net_tfa", "nifa", "tw"}

@@ -42,6 +42,8 @@ def decision(plan: Plan, terms: Terms) -> Verdict:
     limit = " The budget sets the limit." if plan.count < plan.worthwhile else ""
     if plan.count == plan.people:
         return Verdict(f"{caveat} Contact everyone.".strip(), outlook)
+    if plan.targeted and plan.share > 0.99:
+        return Verdict(f"Contact all but {plan.people - plan.count:,}.", outlook + limit)
     if not plan.targeted:
         return Verdict(
             f"{caveat} Contact {plan.count:,}.", f"{outlook} That is for a random pick.{limit}"
@@ -66,9 +68,18 @@ def amount_decision(findings: Findings, curve: Curve, amount: float, terms: Term
     if spend > terms.budget:
         return Verdict("The budget is below every amount that the data can speak for.")
     if low <= 0 <= high:
+        effect, cost = findings.effect(study.treatment_name), terms.cost_of(study.treatment_name)
+        more, less = terms.margin * effect.low > cost, terms.margin * effect.high < cost
+        trend = (
+            "More pays on average, but the"
+            if more
+            else "Less pays on average, but the"
+            if less
+            else "The"
+        )
         return Verdict(
-            f"No amount within the budget clearly beats the past average of {usual}.",
-            f"The best guess for {name} is {amount_text(curve, amount)}. "
+            f"{trend} best amount is uncertain.",
+            f"The best guess for {name} is {amount_text(curve, amount)}; it was {usual}. "
             + expected(profit, low, high, terms.currency),
         )
     edge = " That is the edge of the data." if amount in (curve.x[0], curve.x[-1]) else ""

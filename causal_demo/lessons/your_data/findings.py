@@ -143,6 +143,8 @@ class Findings:
         effects = np.sort(self.row_effects(progress)[arm].dropna().to_numpy())
         if not len(effects):
             raise DataError(f"Nobody could have had both {quoted(arm)} and the control.")
+        if progress:
+            progress(1, "Judging the rankings")
         if analysis.study.features:
             rankings = {by: analysis.ranking(by, arm) for by in ("uplift", "likely_buyers")}
         if score:

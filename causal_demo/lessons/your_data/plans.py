@@ -37,6 +37,7 @@ class Plan:
     people: int
     count: int
     worthwhile: int
+    spend: float
     curves: dict[str, Curve]
     targeted: bool
     # The other rankings that beat a random pick.
@@ -72,7 +73,7 @@ def plan_for(targeting: Targeting, arm: Hashable, terms: Terms) -> Plan:
         by for by, found in targeting.rankings.items() if by != "uplift" and found.qini.low > 0
     ]
     count = _afforded(worthwhile, cost, terms)
-    return Plan(people, count, worthwhile, curves, targeting.helps, rivals)
+    return Plan(people, count, worthwhile, count * cost, curves, targeting.helps, rivals)
 
 
 def _worth_it(ascending: Floats, cost: float, margin: float) -> int:

@@ -22,7 +22,14 @@ def cash(value: float, currency: str, *, signed: bool = False) -> str:
 
 def roughly(value: float, currency: str, *, signed: bool = True) -> str:
     """A forecast of money, to three digits."""
-    return cash(float(f"{value:.3g}"), currency, signed=signed)
+    rounded = float(f"{value:.3g}")
+    for size, letter in ((1e9, "bn"), (1e6, "M")):
+        if abs(rounded) >= size:
+            decimals = decimals_for(rounded / size, 3)
+            return (
+                number(rounded / size, decimals, signed=signed, prefix=_prefix(currency)) + letter
+            )
+    return cash(rounded, currency, signed=signed)
 
 
 def _prefix(currency: str) -> str:

@@ -25,6 +25,12 @@ from causal_demo.ui.your_data.reading import describe, read_upload
 from causal_demo.ui.your_data.results import findings_for, pick_arm
 from causal_demo.ui.your_data.widgets import choose, go_to, pick, progress_bar, show, uploader
 
+_OPENING = (
+    "Whom should you contact next?",
+    "Profit on customers like these, each judged by models that never saw them.",
+)
+_AMOUNT_OPENING = ("How much should you give?", "Profit if every row got the same amount.")
+
 
 def decide(answers: Answers) -> None:
     desk, findings = answers.desk, findings_for(answers)
@@ -34,7 +40,7 @@ def decide(answers: Answers) -> None:
         if findings.is_amount:
             findings.dose_curve()
         else:
-            findings.row_effects(progress)
+            findings.targeting(arm, extras.score, progress)
     if desk.sliders is None or desk.sliders[0] != (question, arm):
         desk.sliders = (question, arm), price_sliders(findings, arm, terms)
         st.query_params.clear()
@@ -54,8 +60,7 @@ def decide(answers: Answers) -> None:
         controls(prices, ["cost", "margin", "budget"])
         show(*sections.decision(findings, arm, extras, prices.applied_to(terms, arm), axis))
 
-    title = "How much should you give?" if findings.is_amount else "Whom should you contact next?"
-    standfirst = "Profit on customers like these, each judged by models that never saw them."
+    title, standfirst = _AMOUNT_OPENING if findings.is_amount else _OPENING
     with stage(title, standfirst, sliders, scene) as request, st.container(key="below"):
         with errors_as_notices(elements.notice):
             _below(answers, findings, arm, terms)

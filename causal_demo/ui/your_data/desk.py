@@ -1,5 +1,6 @@
 """All that the page remembers about one visitor. It lives in her session and nowhere else."""
 
+import gc
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from io import BytesIO
@@ -80,6 +81,9 @@ def open_desk() -> Desk:
 
 
 def forget(desk: Desk) -> None:
+    had_uploads = bool(desk.uploads)
     desk.wipe()
     for key in [key for key in st.session_state if str(key).startswith((PREFIX, "settled-Prices"))]:
         del st.session_state[key]
+    if had_uploads:
+        gc.collect()

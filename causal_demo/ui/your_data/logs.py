@@ -53,8 +53,7 @@ def three_tables(desk: Desk) -> None:
     campaigns = [*panel.actions, *[_EVERY_COMBINATION] * (len(panel.actions) > 1)]
     campaign = pick(desk, "studied", "Which campaign do you ask about?", campaigns, campaigns[0])
     if campaign:
-        arguments = (desk, panel, campaign)
-        st.button("Next: a few questions →", type="primary", on_click=_use, args=arguments)
+        st.button("Next: a few questions →", type="primary", on_click=_use, args=(desk, campaign))
 
 
 def _columns(desk: Desk, role: str, table: pd.DataFrame) -> dict[str, Any]:
@@ -107,7 +106,9 @@ def _windows(desk: Desk) -> dict[str, Any]:
     return chosen | {"cutoffs": chosen["cutoffs"] or None, "until": chosen["until"] or None}
 
 
-def _use(desk: Desk, panel: Panel, campaign: str) -> None:
+def _use(desk: Desk, campaign: str) -> None:
+    assert desk.panel is not None
+    panel: Panel = desk.panel[1]
     action, control, known = panel.treatment, panel.control, list(panel.covariates)
     if campaign in panel.actions:
         action, control, known = panel.actions[campaign], "0", panel.held_fixed(campaign)

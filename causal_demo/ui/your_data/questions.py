@@ -11,6 +11,7 @@ from causal_demo.methods.graph_check import check_graph
 from causal_demo.reports.blocks import Aside, Heading, Points
 from causal_demo.reports.sections import rows_table
 from causal_demo.tables.labels import label_key
+from causal_demo.tables.suggestions import reasons_to_check
 from causal_demo.ui import elements
 from causal_demo.ui.privacy import errors_as_notices
 from causal_demo.ui.your_data.answers import Answers
@@ -103,7 +104,9 @@ def _design(answers: Answers) -> None:
 
 
 def _known_before(answers: Answers, action: str, outcome: str) -> None:
-    desk, reasons = answers.desk, answers.reasons(action, outcome)
+    desk = answers.desk
+    doubts = desk.once(("doubts", outcome), lambda: reasons_to_check(answers.table, outcome))
+    reasons = doubts | answers.reasons(action, outcome)
     show(
         Heading("Which of these were known before the action?"),
         Aside(

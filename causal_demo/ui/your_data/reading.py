@@ -14,7 +14,7 @@ from causal_demo.tables.files.options import DATE_ORDERS, DECIMALS, AmbiguityErr
 from causal_demo.tables.labels import quoted
 from causal_demo.tables.suggestions import as_labels
 from causal_demo.ui import elements
-from causal_demo.ui.your_data.desk import PREFIX, Desk, Upload
+from causal_demo.ui.your_data.desk import PREFIX, Desk
 from causal_demo.ui.your_data.widgets import show
 from causal_demo.words import counted
 
@@ -40,7 +40,7 @@ def read_upload(desk: Desk, role: str) -> Reading | None:
         return upload.read()
     except AmbiguityError as doubt:
         elements.notice(f"{upload.name}: {doubt.question}")
-        _option(upload, role, doubt.option, "Which is it?", doubt.choices, None)
+        _option(desk, role, doubt.option, "Which is it?", doubt.choices, None)
     except DataError as error:
         elements.notice(f"{upload.name}: {error}")
         del desk.uploads[role]
@@ -57,7 +57,7 @@ def describe(desk: Desk, role: str, reading: Reading) -> None:
     with st.expander("Read it another way"):
         if len(reading.sheets) > 1:
             sheets = {name: name for name in reading.sheets}
-            _option(upload, role, "sheet", "Sheet", sheets, reading.sheet)
+            _option(desk, role, "sheet", "Sheet", sheets, reading.sheet)
         choices = {
             "decimal": (
                 "The decimal mark, where in doubt",
@@ -67,15 +67,17 @@ def describe(desk: Desk, role: str, reading: Reading) -> None:
             "encoding": ("The alphabet, if letters look wrong", _ALPHABETS),
         }
         for option, (label, values) in choices.items():
-            _option(upload, role, option, label, values, getattr(upload.options, option))
+            _option(desk, role, option, label, values, getattr(upload.options, option))
 
 
 def _option(
-    upload: Upload, role: str, option: str, label: str, values: Mapping[str, str], now: str | None
+    desk: Desk, role: str, option: str, label: str, values: Mapping[str, str], now: str | None
 ) -> None:
     key = f"{PREFIX}{role}-{option}"
 
     def read_again() -> None:
+        # Streamlit keeps callbacks for long, so they reach her data only through the desk.
+        upload = desk.uploads[role]
         upload.options = replace(upload.options, **{option: st.session_state[key]})
         upload.reading = None
 
