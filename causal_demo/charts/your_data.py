@@ -88,7 +88,9 @@ def arms_picture(findings: Findings, arm: Hashable, truth: Mapping[str, float]) 
             rows.append(("Raw difference", "prediction", raw))
         rows.append((name if several else "Adjusted effect", "causal", findings.effect(each)))
         if str(each) in truth:
-            rows.append(("The truth", "truth", truth[str(each)]))
+            rows.append(
+                (f"{name}: the truth" if several else "The truth", "truth", truth[str(each)])
+            )
     return effect_bars(findings, arm, rows)
 
 
@@ -158,9 +160,11 @@ def amount_picture(name: str, curve: Curve, amount: float, axis: Axis, currency:
 def overlap_picture(findings: Findings, arm: Hashable) -> Chart:
     """The treated above the line and the control below, each scaled to its tallest bar."""
     bins, control = findings.analysis.overlap(arm), findings.analysis.study.arms[0]
+    # A few people are a comparison too, so no bar that holds any is too short to see.
+    heights = bins[["treated", "control"]].pipe(lambda h: (h / h.max()).clip(0.05) * (h > 0))
     sides = [("treated", "causal", 1, arm), ("control", "baseline", -1, control)]
     bars = pd.concat(
-        bins[["low", "high"]].assign(role=role, y=sign * 0.7 * bins[side] / bins[side].max())
+        bins[["low", "high"]].assign(role=role, y=sign * 0.7 * heights[side])
         for side, role, sign, _ in sides
     )
     names = pd.DataFrame(

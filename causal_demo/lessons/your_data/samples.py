@@ -7,6 +7,7 @@ from importlib.metadata import distribution
 import pandas as pd
 
 from causal_demo.lessons.your_data.question import Extras, Question, Terms
+from causal_demo.simulation.coupons import COUPONS, CouponWorld, expected_values
 from causal_demo.simulation.marketing import MarketingWorld
 from causal_demo.simulation.uplift import UpliftWorld
 
@@ -38,6 +39,22 @@ def _email_test() -> pd.DataFrame:
         "bought": table["bought"].map({0: "no", 1: "yes"}),
     }
     return _with_ids(table.assign(**labels), "customer_id")
+
+
+def _coupons() -> pd.DataFrame:
+    table = CouponWorld(randomized_share=0.3).model().sample(ROWS)
+    coupon = table["coupon"].map(_coupon_name)
+    return _with_ids(table.assign(coupon=coupon), "customer_id")
+
+
+def _coupon_name(value: int) -> str:
+    return f"${value} off" if value else "none"
+
+
+def _coupon_truth() -> dict[str, float]:
+    table = _coupons()
+    values = expected_values(table["age"].to_numpy(), table["income"].to_numpy(), 0).mean(axis=0)
+    return dict(zip(map(_coupon_name, COUPONS[1:]), values[1:] - values[0], strict=True))
 
 
 def _stores() -> pd.DataFrame:
@@ -98,9 +115,16 @@ def _question(columns: Mapping[str, str], *, randomized: bool, cluster: str | No
 
 
 SAMPLES = {
+    "coupons": Sample(
+        "Coupons",
+        "Most went by age, some by lottery. Who should get which?",
+        _coupons,
+        Question("coupon", "net_value", "none", covariates=("age", "income", "region")),
+        truth=_coupon_truth,
+    ),
     "email-test": Sample(
         "An email test",
-        "Half of the customers got an email, by lottery. Who should get the next one?",
+        "Half got an email, by lottery. Who should get the next one?",
         _email_test,
         Question("contacted", "bought", "holdout", "yes", ("spending", "browsing"), None, True),
         terms=Terms(margin=20, cost=2),
@@ -108,7 +132,7 @@ SAMPLES = {
     ),
     "store-marketing": Sample(
         "Store marketing",
-        "Stores chose their own budgets, in $1,000s. What does one more bring?",
+        "Stores set their own budgets. What does $1,000 more bring?",
         _stores,
         Question("marketing", "sales", covariates=("competition",)),
         terms=Terms(cost=1000),
@@ -116,7 +140,7 @@ SAMPLES = {
     ),
     "job-training": Sample(
         "Job training",
-        "Places on a US work programme were given by lottery. Did earnings rise?",
+        "Places on a work programme went by lottery. Did earnings rise?",
         _published("nsw_mixtape", _TRAINING),
         _question(_TRAINING, randomized=True, cluster=None),
         Extras(placebo="earnings_1975"),
@@ -124,7 +148,7 @@ SAMPLES = {
     ),
     "quitting-smoking": Sample(
         "Quitting smoking",
-        "Some smokers chose to quit between 1971 and 1982. Did they gain weight?",
+        "Some smokers chose to quit. Did they gain weight?",
         _published("nhefs", _SMOKING),
         _question(_SMOKING, randomized=False, cluster=None),
         terms=Terms(is_priced=False),
@@ -132,7 +156,7 @@ SAMPLES = {
     ),
     "cash-incentives": Sample(
         "Cash incentives",
-        "A lottery in Malawi offered cash for collecting an HIV test result. Did more people come?",
+        "Cash by lottery for collecting an HIV result. Did more come?",
         _published("thornton_hiv", _CASH),
         _question(_CASH, randomized=True, cluster="village_id"),
         terms=Terms(margin=5, cost=1),

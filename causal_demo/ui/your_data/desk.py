@@ -1,7 +1,7 @@
 """All that the page remembers about one visitor. It lives in her session and nowhere else."""
 
 import gc
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from io import BytesIO
 from typing import Any, TypeVar
@@ -45,6 +45,8 @@ class Desk:
     step: str = LOAD
     uploads: dict[str, Upload] = field(default_factory=dict)
     table: pd.DataFrame | None = None
+    # Those of the last table, even if a bad file has since taken its place.
+    columns: set[Hashable] = field(default_factory=set)
     source: Source = field(default_factory=lambda: Source(""))
     currencies: dict[str, str] = field(default_factory=dict)
     sample: Sample | None = None
@@ -60,7 +62,8 @@ class Desk:
     sliders: tuple[Any, Any] | None = None
 
     def put(self, table: pd.DataFrame, source: Source, *, is_made_here: bool = False) -> None:
-        """Work on another table. Answers that still fit it are kept."""
+        """Work on another table."""
+        self.columns = set(table)
         self.table, self.source, self.is_made_here = table, source, is_made_here
         self.worked_out, self.findings, self.sample, self.currencies = {}, None, None, {}
 

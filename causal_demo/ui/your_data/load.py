@@ -49,8 +49,9 @@ def _one_table(desk: Desk) -> None:
         desk.table = desk.findings = None
         return
     if desk.table is not reading.table:
-        if desk.is_made_here:
-            desk.answers.clear()  # They were about a sample or a panel.
+        # Her answers hold for a mended copy of the same table, and not for another one.
+        if desk.is_made_here or desk.columns != set(reading.table):
+            desk.answers.clear()
         desk.put(reading.table, Source(upload.name, upload.options, reading.notes))
         desk.currencies = dict(reading.currencies)
     describe(desk, "table", reading)
