@@ -146,7 +146,8 @@ def test_the_projected_address_gives_neither_the_answer_nor_the_clicker(open_pag
 
 
 def test_a_changed_world_gets_its_own_votes_and_its_own_answer(open_page, new_phone):
-    presenter = open_page(f"{MARKETING}&step=2")
+    presenter = open_page(f"{MARKETING}&step=2&noise=junk")
+    assert "noise" not in query(presenter)
     phone = new_phone(open_room(presenter))
     choose(phone, "They rise")
     for _ in range(3):

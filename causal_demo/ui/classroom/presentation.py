@@ -57,6 +57,8 @@ def present(name: str) -> None:
     settings = read_request(steps.defaults).settings
     with st.container(key="slides"):
         _bar(steps, place, settings, room)
+        # Only a panel keeps the server and the address in step, and most steps show none.
+        controls(settings, [], key="unseen")
         # A title can quote a model, so it waits its turn like any other fit.
         with heavy.refit(settings, st.empty()):
             title = steps.step(kind, settings).title
