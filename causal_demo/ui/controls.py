@@ -112,10 +112,11 @@ def controls(
     more: Sequence[str] = (),
     presets: Presets | None = None,
     key: str | None = None,
+    private: bool = False,
 ) -> None:
     """A panel with the named settings' controls. `more` fold away; `presets` also add a reset.
 
-    A panel whose controls come and go needs a `key`.
+    A panel whose controls come and go needs a `key`. `private` values stay out of the address.
     """
     declared, slow = settings.offered(), settings.slow_settings()
 
@@ -137,6 +138,7 @@ def controls(
         "more": [describe(name) for name in more],
         "presets": presets and list(presets.items()),
         "currencies": CURRENCIES,
+        "owner": type(settings).__name__ if private else None,
         "defaults": settings.default_values(),
     }
     panel(key=f"controls-{type(settings).__name__}-{key or names[0]}", data=json.dumps(data))

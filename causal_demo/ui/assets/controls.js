@@ -7,6 +7,7 @@ const ACTION_PATIENCE_MS = 10_000;
 const panels = new Map(); // A panel's root -> the function that shows the draft in it.
 let defaults = {};
 let currencies = {};
+let unlisted = null; // For private settings, what stands in for the address: { owner, values }.
 let moving = {}; // Values under a finger, which reach the address only on release.
 let waiting = {}; // The same, for sliders that are too slow to send before then.
 let sentMidDrag = false;
@@ -21,11 +22,20 @@ const isDragging = () => Object.keys(moving).length > 0;
 const canonical = (values) => JSON.stringify(Object.entries(values).sort());
 
 function addressValues() {
+  if (unlisted) return { ...unlisted.values };
   const given = [...new URLSearchParams(location.search)];
   return Object.fromEntries(given.filter(([name]) => Object.hasOwn(defaults, name)));
 }
 
 function writeAddress(changes) {
+  if (unlisted) {
+    const own = Object.entries(changes).filter(([name]) => Object.hasOwn(defaults, name));
+    for (const [name, value] of own) {
+      if (value === null) delete unlisted.values[name];
+      else unlisted.values[name] = String(value);
+    }
+    return;
+  }
   const url = new URL(location.href);
   for (const [name, value] of Object.entries(changes)) {
     if (value === null || String(value) === String(defaults[name])) url.searchParams.delete(name);
@@ -270,6 +280,8 @@ function buildPanel({ controls, more, presets }) {
 export default function ({ data, parentElement: root }) {
   const description = JSON.parse(data);
   ({ defaults, currencies } = description);
+  const { owner } = description;
+  if (owner !== unlisted?.owner) unlisted = owner ? { owner, values: {} } : null;
   const layout = JSON.stringify(description, (key, value) =>
     ["waits", "idle", "defaults"].includes(key) ? undefined : value,
   );
