@@ -83,6 +83,7 @@ def test_from_an_upload_to_a_list_and_a_report(arrive):
     expect(verdict).to_contain_text("who respond most")
     page.wait_for_function("causalDemoLinks.page.accepted.cost")
     wait_for_rest(page)
+    assert urlsplit(page.url).query == ""
     advice, price = verdict.inner_text(), cost.input_value()
 
     page.get_by_role("link", name="Seeing vs doing").click()

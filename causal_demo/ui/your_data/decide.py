@@ -43,7 +43,6 @@ def decide(answers: Answers) -> None:
             findings.targeting(arm, extras.score, progress)
     if desk.sliders is None or desk.sliders[0] != (question, arm):
         desk.sliders = (question, arm), price_sliders(findings, arm, terms)
-        st.query_params.clear()
     sliders: Prices = desk.sliders[1]
 
     # The axis follows the sliders only on release, so that it holds still during a drag.
@@ -57,7 +56,7 @@ def decide(answers: Answers) -> None:
     axis = sections.profit_axis(findings, arm, extras, terms)
 
     def scene(prices: Prices) -> None:
-        controls(prices, ["cost", "margin", "budget"])
+        controls(prices, ["cost", "margin", "budget"], private=True)
         show(*sections.decision(findings, arm, extras, prices.applied_to(terms, arm), axis))
 
     title, standfirst = _AMOUNT_OPENING if findings.is_amount else _OPENING

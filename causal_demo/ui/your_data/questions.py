@@ -18,7 +18,7 @@ from causal_demo.ui.your_data.answers import Answers
 from causal_demo.ui.your_data.desk import ANSWER, PREFIX
 from causal_demo.ui.your_data.reading import preview
 from causal_demo.ui.your_data.widgets import choose, go_to, literal, pick, remembered, show
-from causal_demo.words import counted
+from causal_demo.words import CURRENCIES, counted
 
 _CHOSEN = {
     "random": "At random, with the same odds for all",
@@ -26,7 +26,6 @@ _CHOSEN = {
     "unknown": "I don’t know",
 }
 _ESTIMANDS = {"ate": "Everyone in the table", "att": "Only those who got the action"}
-_CURRENCIES = ("$", "€", "£", "¥", "₹", "CHF", "kr")
 
 
 def questions(answers: Answers) -> None:
@@ -183,7 +182,7 @@ def _money(answers: Answers, question: Question) -> None:
             amount(f"cost-{place}", f"Cost of {unit}{name}", ("cost", label_key(arm)), cost)
         budget = terms.budget if isfinite(terms.budget) else None
         amount("budget", "Budget", "budget", budget, value=None, placeholder="No limit")
-        options = list(dict.fromkeys([terms.currency, *_CURRENCIES]))
+        options = list(dict.fromkeys([terms.currency, *CURRENCIES.values()]))
         st.selectbox(
             "Currency", options, **remembered(desk, "currency", "currency", terms.currency)
         )
