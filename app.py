@@ -1,5 +1,7 @@
 """The dashboard's navigation. Start it with `causal-demo` or `streamlit run app.py`."""
 
+from typing import Literal
+
 import streamlit as st
 
 from causal_demo.lessons import TITLES
@@ -8,24 +10,26 @@ from causal_demo.ui.classroom.routes import routes
 from causal_demo.ui.frame import dress_page
 from causal_demo.ui.server import lifespan
 
+TOOLS = {"graph-lab": "Graph lab", "your-data": "Your data", "plan-a-test": "Plan a test"}
+CLASSROOM = ("present", "workshop", "homework")
+
 
 def main() -> None:
-    lessons = [
-        st.Page(f"pages/{name.replace('-', '_')}.py", title=title, url_path=name)
-        for name, title in TITLES.items()
+    def page(
+        path: str, title: str, visibility: Literal["visible", "hidden"] = "visible"
+    ) -> st.Page:
+        script = f"pages/{path.replace('-', '_')}.py"
+        return st.Page(script, title=title, url_path=path, visibility=visibility)
+
+    pages = [
+        st.Page("pages/home.py", title="Home", default=True),
+        *(page(path, title) for path, title in (TITLES | TOOLS).items()),
+        *(page(path, path.title(), "hidden") for path in CLASSROOM),
     ]
-    pages = [st.Page("pages/home.py", title="Home", default=True), *lessons]
-    pages.append(st.Page("pages/graph_lab.py", title="Graph lab", url_path="graph-lab"))
-    pages.append(st.Page("pages/your_data.py", title="Your data", url_path="your-data"))
-    pages.append(st.Page("pages/plan_a_test.py", title="Plan a test", url_path="plan-a-test"))
-    classroom = [
-        st.Page(f"pages/{name}.py", title=name.title(), visibility="hidden")
-        for name in ("present", "workshop", "homework")
-    ]
-    page = st.navigation([*pages, *classroom], position="top")
-    dress_page(page.title)
-    hold_back(page.url_path)
-    page.run()
+    current = st.navigation(pages, position="top")
+    dress_page(current.title)
+    hold_back(current.url_path)
+    current.run()
 
 
 # Without st.App, a link straight to a page bypasses this file when it is the first request.

@@ -41,12 +41,16 @@ def chromium():
         yield playwright.chromium.launch(executable_path=find_chromium(), args=flags)
 
 
-@contextmanager
-def dashboard(command=None):
-    """Start the dashboard on a free loopback port, from an empty directory, and yield its URL."""
+def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def dashboard(command=None, port=None):
+    """Start the dashboard on a loopback port, from an empty directory, and yield its URL."""
+    port = port or free_port()
     own = os.environ.get("CAUSAL_DEMO_COMMAND", Path(sys.executable).with_name("causal-demo"))
     settings = {"STREAMLIT_SERVER_HEADLESS": "true", "STREAMLIT_SERVER_PORT": str(port)}
     url = f"http://127.0.0.1:{port}"

@@ -96,7 +96,7 @@ def drag(page, name, seconds=3.0, *, until_redraws=None):
 def main(paths):
     print("| Page | Tab | Slider | Redraws per second | Faults |\n|---|---|---|--:|---|")
     with dashboard() as url, chromium() as browser:
-        for path in paths or ["", *NAMES, "graph-lab"]:
+        for path in paths or ["", *NAMES, "graph-lab", "plan-a-test"]:
             page = visit(browser, f"{url}/{path}")
             done = set()
             for tab in page.get_by_role("tab").all_inner_texts() or [""]:

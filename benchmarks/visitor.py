@@ -16,6 +16,7 @@ class Visitor:
         self.socket, self.path = socket, path
         self.script, self.values, self.serial = "", {}, 0
         self.widgets, self.fragments, self.held = {}, {}, {}
+        self.tabs = {}
 
     async def open(self, query=""):
         return await self._rerun(query=query)
@@ -68,6 +69,8 @@ class Visitor:
                 self._note(message.delta)
 
     def _note(self, delta):
+        if delta.add_block.HasField("tab"):
+            self.tabs[delta.add_block.tab.label] = None
         kind = delta.new_element.WhichOneof("type")
         if kind == "exception":
             raise RuntimeError(f"The page crashed: {delta.new_element.exception.message}")

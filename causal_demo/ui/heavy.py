@@ -82,7 +82,7 @@ def _on_this_machine() -> AbstractContextManager[object]:
     # With max_nbytes set, joblib would pass large arrays, a visitor's rows, through files.
     jobs = max(2, cpu_count() - 1)
     config: AbstractContextManager[object] = parallel_config(
-        "loky", n_jobs=jobs, max_nbytes=None, initializer=_step_back
+        "loky", n_jobs=jobs, idle_worker_timeout=3_600, max_nbytes=None, initializer=_step_back
     )
     return config
 

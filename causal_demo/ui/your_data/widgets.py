@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import cache
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -11,7 +12,7 @@ from causal_demo.charts.chart import Chart
 from causal_demo.methods.crossfit import Progress
 from causal_demo.reports import to_html
 from causal_demo.reports.blocks import Beside, Block
-from causal_demo.ui import elements, privacy
+from causal_demo.ui import elements, heavy, privacy
 from causal_demo.ui.your_data.desk import PREFIX, Desk, Upload
 
 T = TypeVar("T")
@@ -102,13 +103,19 @@ def go_to(desk: Desk, step: str, label: str, *, primary: bool = True) -> None:
 
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
-    """A bar that appears only if there is work to report."""
-    slot = st.empty()
+    """A bar that appears only if there is work to report. That work first waits for its turn."""
+    place = st.container()
+    slot = place.empty()
+    with ExitStack() as stack:
+        stack.callback(slot.empty)
 
-    def report(done: float, text: str) -> None:
-        slot.progress(min(max(done, 0.0), 1.0), f"{text}…")
+        @cache
+        def take_turn() -> None:
+            with place:
+                stack.enter_context(heavy.workers(private=True))
 
-    try:
+        def report(done: float, text: str) -> None:
+            take_turn()
+            slot.progress(min(max(done, 0.0), 1.0), f"{text}…")
+
         yield report
-    finally:
-        slot.empty()

@@ -1,0 +1,63 @@
+"""axe-core finds nothing serious, and every chart can be had in words and as a table."""
+
+import sys
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.browser import PHONE, PROJECTOR, open_tab
+from causal_demo.lessons import NAMES
+from tests.support import unavailable
+
+AXE = Path(sys.prefix) / "node_modules" / "axe-core" / "axe.min.js"
+# Streamlit's header and menus are not ours to change.
+RUN = """async () => {
+    const main = document.querySelector('[data-testid=stMain]') ?? document;
+    const { violations } = await axe.run(main, { resultTypes: ['violations'] });
+    return violations.filter(({ impact }) => ['serious', 'critical'].includes(impact))
+        .flatMap(({ id, nodes }) => nodes.slice(0, 3).map((node) => `${id}: ${node.html.slice(0, 200)} ${node.failureSummary}`));
+}"""
+
+
+def faults(page):
+    if not AXE.exists():
+        unavailable(f"No axe-core. Run: npm install --no-save --prefix {sys.prefix} axe-core")
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE.read_text())
+    return page.evaluate(RUN)
+
+
+@pytest.mark.parametrize(
+    "path", ["", *NAMES, "graph-lab", "plan-a-test", "workshop", "present?lesson=uplift&step=2"]
+)
+def test_every_tab_of_a_live_page(open_page, path):
+    page, found = open_page(path, PHONE, color_scheme="dark"), []
+    for tab in reversed(page.get_by_role("tab").all_inner_texts()):
+        if tab != "Is it luck?":
+            open_tab(page, tab)
+            found += faults(page)
+    page.emulate_media(color_scheme="light")
+    page.set_viewport_size(PROJECTOR["viewport"])
+    expect(page.locator(".stApp")).to_have_css("background-color", "rgb(252, 251, 248)")
+    page.wait_for_timeout(500)
+    assert set(found + faults(page)) == set()
+
+
+@pytest.mark.parametrize("path", ["your-data", "homework", "present", "join"])
+def test_a_page_of_forms(browser, site, path):
+    with browser.new_context(**PHONE) as context:
+        page = context.new_page()
+        page.goto(f"{site}/{path}")
+        expect(page.locator("h1")).to_be_visible()
+        page.wait_for_timeout(1_000)
+        assert faults(page) == []
+
+
+def test_a_chart_has_a_description_and_its_table_by_keyboard(open_page):
+    page = open_page("seeing-vs-doing")
+    expect(page.locator(".stVegaLiteChart").first).to_have_accessible_name(
+        "Sales against marketing: the model's curve, the true one and the causal estimate."
+    )
+    page.get_by_role("button", name="Show data").first.press("Enter")
+    expect(page.get_by_test_id("stDataFrame")).to_contain_text("The truth")

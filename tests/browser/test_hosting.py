@@ -1,0 +1,74 @@
+"""A restart, and two real replicas behind the nginx configuration that we ship."""
+
+import shutil
+import subprocess
+from contextlib import contextmanager
+
+from playwright.sync_api import expect
+
+from benchmarks.browser import CLASSROOM_HOST, PHONE, dashboard, free_port, settle, slider, visit
+from tests.browser.test_classroom import MARKETING, choose, open_room, press
+from tests.support import ROOT, unavailable
+
+
+def test_after_a_restart_a_visitor_has_the_same_picture_and_can_go_on(browser):
+    port = free_port()
+    with dashboard(port=port) as url:
+        page = visit(browser, f"{url}/seeing-vs-doing?seed=5")
+        for name in ("visits_to_sales", "marketing_to_visits"):
+            slider(page, name).press("End")
+            settle(page)
+        before = page.locator(".figures").inner_text()
+        page.evaluate("causalDemoLinks.page.isFromBefore = true")
+    with dashboard(port=port):
+        page.wait_for_function(
+            "causalDemoLinks.page && !causalDemoLinks.page.isFromBefore", timeout=90_000
+        )
+        settle(page)
+        assert page.locator(".figures").inner_text() == before
+        slider(page, "visits_to_sales").press("Home")
+        expect(page.locator(".figure.role-truth .value")).to_have_text("−$10,000")
+    page.context.close()
+
+
+@contextmanager
+def proxy(folder, replicas):
+    nginx = shutil.which("nginx") or unavailable("No nginx on PATH.")
+    port, site = free_port(), (ROOT / "deploy" / "nginx.conf").read_text()
+    for usual, replica in zip(("8501", "8502"), replicas, strict=True):
+        site = site.replace(f"127.0.0.1:{usual};", f"{replica.removeprefix('http://')};")
+    site = site.replace("listen 8080", f"listen 127.0.0.1:{port}")
+    scratch = "".join(
+        f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+    )
+    log = "log_format route '$replica_key $upstream_addr'; access_log routes.log route;"
+    (folder / "nginx.conf").write_text(
+        f"pid nginx.pid; events {{}} http {{ {scratch} {site} {log} }}"
+    )
+    command = [nginx, "-p", folder, "-c", "nginx.conf", "-e", "errors.log"]
+    subprocess.run(command, check=True)
+    try:
+        yield f"http://{CLASSROOM_HOST}:{port}"
+    finally:
+        subprocess.run([*command, "-s", "stop"], check=True)
+
+
+def test_visitors_spread_over_replicas_and_a_room_stays_on_one(browser, tmp_path):
+    with dashboard() as one, dashboard() as two, proxy(tmp_path, [one, two]) as site:
+        presenter = visit(browser, f"{site}/{MARKETING}")
+        link = open_room(presenter)
+        press(presenter, "PageDown")
+        for _ in range(5):
+            phone = browser.new_context(**PHONE).new_page()
+            phone.goto(link)
+            choose(phone, phone.locator(".choices button").first.inner_text().splitlines()[-1])
+        expect(presenter.locator(".count").first).to_have_text("5")
+        health = site.replace(CLASSROOM_HOST, "127.0.0.1") + "/_stcore/health"
+        for _ in range(25):
+            with browser.new_context() as stranger:
+                assert stranger.request.get(health).ok
+        for context in browser.contexts:
+            context.close()
+    routes = {tuple(line.split()) for line in (tmp_path / "routes.log").read_text().splitlines()}
+    assert len({replica for _, replica in routes}) == 2
+    assert len({key for key, _ in routes}) == len(routes)
