@@ -105,6 +105,7 @@ def visit(browser, url, device=PROJECTOR, **options):
 
 
 def open_tab(page, name):
+    settle(page)
     answers = page.evaluate("causalDemoLinks.page.count")
     page.get_by_role("tab", name=name).click()
     page.wait_for_function(f"causalDemoLinks.page.count > {answers}", timeout=60_000)

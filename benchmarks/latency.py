@@ -11,7 +11,7 @@ from benchmarks.contenders import CONTENDERS, SLIDERS, serving
 
 MARKS = ".stVegaLiteChart .role-mark, .stPlotlyChart .trace"
 
-# Resolves to the milliseconds from the next `event` to the frame after the first chart's marks change.
+# Times from the next `event` to the end of the frame in which the first chart's marks change.
 STOPWATCH = """(event) => {
     const marks = () => {
         const chart = document.querySelector('.stVegaLiteChart, .stPlotlyChart');

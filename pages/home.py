@@ -42,8 +42,12 @@ with st.container(key="home"), stage(TITLE, STANDFIRST, HomeSettings(), scene) a
             Card(name, f"Lesson {place}", find_lesson(name).question)
             for place, name in enumerate(NAMES, start=1)
         ]
-        + [Card("graph-lab", "Graph lab", "What should the model hold fixed?")]
-        + [Card("your-data", "Your data", "Did your campaign work?")]
-        + [Card(PLAN.name, "Plan a test", PLAN.question)]
+    )
+    elements.cards(
+        [
+            Card("graph-lab", "Graph lab", "What should the model hold fixed?"),
+            Card("your-data", "Your data", "Did your campaign work?"),
+            Card(PLAN.name, "Plan a test", PLAN.question),
+        ]
     )
     answer_request(request)

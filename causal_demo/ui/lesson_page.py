@@ -119,7 +119,7 @@ def take_it_home(lesson: Lesson[S], settings: S, code: str) -> None:
     """The end of a maths tab: `code` that runs as it stands, the command, and the data."""
     changes = settings.changes()
     st.markdown("#### Run it yourself")
-    st.code(dedent(code).strip(), language="python")
+    st.code(dedent(code).strip(), language="python", wrap_lines=True)
     flags = "".join(f" --set {name}={value}" for name, value in changes.items())
     st.markdown("This page's figures, from a terminal:")
     st.code(f"causal-demo lesson {lesson.name}{flags}", language=None, wrap_lines=True)

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from playwright.sync_api import expect
 
 from benchmarks.browser import CLASSROOM_HOST, PHONE, dashboard, free_port, settle, slider, visit
-from tests.browser.test_classroom import MARKETING, choose, open_room, press
+from tests.browser.test_classroom import MARKETING, open_room, press
 from tests.support import ROOT, unavailable
 
 
@@ -19,11 +19,10 @@ def test_after_a_restart_a_visitor_has_the_same_picture_and_can_go_on(browser):
             slider(page, name).press("End")
             settle(page)
         before = page.locator(".figures").inner_text()
-        page.evaluate("causalDemoLinks.page.isFromBefore = true")
+    app = page.get_by_test_id("stApp")
+    expect(app).not_to_have_attribute("data-test-connection-state", "CONNECTED")
     with dashboard(port=port):
-        page.wait_for_function(
-            "causalDemoLinks.page && !causalDemoLinks.page.isFromBefore", timeout=90_000
-        )
+        expect(app).to_have_attribute("data-test-connection-state", "CONNECTED", timeout=90_000)
         settle(page)
         assert page.locator(".figures").inner_text() == before
         slider(page, "visits_to_sales").press("Home")
@@ -61,7 +60,7 @@ def test_visitors_spread_over_replicas_and_a_room_stays_on_one(browser, tmp_path
         for _ in range(5):
             phone = browser.new_context(**PHONE).new_page()
             phone.goto(link)
-            choose(phone, phone.locator(".choices button").first.inner_text().splitlines()[-1])
+            phone.locator(".choices button").first.click()
         expect(presenter.locator(".count").first).to_have_text("5")
         health = site.replace(CLASSROOM_HOST, "127.0.0.1") + "/_stcore/health"
         for _ in range(25):

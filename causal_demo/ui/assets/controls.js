@@ -2,6 +2,7 @@
 
 const TAB_STRIP_HEIGHT = 120;
 const PATIENCE_MS = 300;
+const SCENE_PATIENCE_MS = 1_500;
 const ACTION_PATIENCE_MS = 10_000;
 
 const panels = new Map(); // A panel's root -> the function that shows the draft in it.
@@ -71,6 +72,15 @@ function send() {
   sentMidDrag = dragging;
   serial = draft.serial;
   link.send(draft);
+  if (inFlight === "scene") setTimeout(askThePageInstead, SCENE_PATIENCE_MS, serial);
+}
+
+// A restarted server knows no scene, and ignores a request for one.
+function askThePageInstead(unanswered) {
+  if (inFlight !== "scene" || serial !== unanswered) return;
+  inFlight = null;
+  onlySceneInView = false;
+  send();
 }
 
 function move(control, value) {
