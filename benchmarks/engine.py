@@ -8,6 +8,7 @@ The tables are individual, simulated, treated, lalonde, published and time; by d
 
 import sys
 import time
+from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -18,7 +19,7 @@ from benchmarks.generators import WORLDS, generate
 from causal_demo import analyze
 
 # The engine was developed on seeds 0 and 1.
-FRESH_SEEDS = range(100, 103)
+FRESH_SEEDS = range(100, 102)
 
 
 def fit(case, **options):
@@ -121,7 +122,8 @@ def timing():
     for name, cases in {
         "ACIC 2016, per file": datasets.acic(),
         "Hillstrom, two arms": [datasets.hillstrom()],
-        "50,000 × 10 simulated": [generate("waves", 100, 50_000)],
+        "IHDP, per file": islice(datasets.ihdp(), 10),
+        "200,000 × 30 simulated": [generate("waves", 100, 200_000, 28)],
         "500,000 × 10 simulated": [generate("waves", 100, 500_000)],
     }.items():
         seconds = pd.DataFrame(

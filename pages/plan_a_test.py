@@ -104,7 +104,7 @@ def the_maths(plan: PlanSettings) -> None:
         "This assumes a lottery, customers who do not influence each other, and a single look at "
         "the result.\n#### Run it yourself"
     )
-    st.code(dedent(maths.code(plan)).strip(), language="python")
+    st.code(dedent(maths.code(plan)).strip(), language="python", wrap_lines=True)
     st.download_button(
         "Download other holdouts to compare (CSV)",
         lambda: PLAN.data(plan).to_csv(index=False),

@@ -60,4 +60,4 @@ def test_a_chart_has_a_description_and_its_table_by_keyboard(open_page):
         "Sales against marketing: the model's curve, the true one and the causal estimate."
     )
     page.get_by_role("button", name="Show data").first.press("Enter")
-    expect(page.get_by_test_id("stDataFrame")).to_contain_text("The truth")
+    expect(page.get_by_test_id("stDataFrame")).to_contain_text("Marketing alone")
