@@ -12,8 +12,13 @@ from causal_demo.words import counted, percent
 
 # With less than this share of the people asked about left, an answer would be about nobody.
 LEAST_SHARE = 0.05
+# With fewer rows, or unusual outcomes, than this in an arm, its mean is far from normal.
 FEW = 10
 FEW_CLUSTERS = 30
+# A gap that chance makes less than once in a million, in standard errors.
+BEYOND_CHANCE = 5
+# A covariate correlated with the outcome beyond this may be the outcome under another name.
+NEAR_COPY = 0.99
 
 
 def judge_overlap(
@@ -56,6 +61,7 @@ def assumptions(study: Study, estimand: Estimand) -> Iterator[str]:
             f"Adjusted for {covariates}. This assumes that they were known before the treatment, "
             f"and that nothing else drove both {treatment} and {quoted(study.outcome_name)}."
         )
+    yield from _doubt_about_copies(study)
     if estimand == "att":
         yield "The effect is the average among those who were treated."
     if not study.arms:
@@ -76,6 +82,19 @@ def assumptions(study: Study, estimand: Estimand) -> Iterator[str]:
             )
 
 
+def _doubt_about_copies(study: Study) -> Iterator[str]:
+    """Names a covariate that all but equals the outcome: adjusting for it erases any effect."""
+    outcome = study.outcome - study.outcome.mean()
+    for feature, values in zip(study.features, study.matrix.T, strict=True):
+        centred = values - values.mean(dtype=float)
+        if abs(centred @ outcome) > NEAR_COPY * np.linalg.norm(centred) * np.linalg.norm(outcome):
+            yield (
+                f"{quoted(feature.column)} is almost a copy of {quoted(study.outcome_name)}. If it "
+                "was measured after the treatment, it hides the effect: remove it."
+            )
+            return
+
+
 def _doubt_about_chance(study: Study) -> Iterator[str]:
     """Names the covariate that goes with the treatment most, if chance could not have done that."""
     sides = [study.action == arm for arm in range(1, len(study.arms))] or [study.action]
@@ -89,7 +108,7 @@ def _doubt_about_chance(study: Study) -> Iterator[str]:
             variance = max(parts @ parts, len(action) * action.var() * values.var(), 1e-30)
             if feature.kind != "average":
                 suspects.append((abs(parts.sum()) / np.sqrt(variance), feature.column))
-    if suspects and max(suspects)[0] > 5:
+    if suspects and max(suspects)[0] > BEYOND_CHANCE:
         yield (
             f"Yet {quoted(max(suspects)[1])} differs between the groups by more than chance. "
             "If it came after the treatment, remove it; if not, the odds were not equal for all."

@@ -67,7 +67,8 @@ class Analysis:
 
     def effects_by(self, groups: str | ArrayLike, arm: object = None) -> pd.DataFrame:
         """The effect in each group of a column known before the treatment, or of given labels."""
-        column = self._per_row(column_of(self.table, groups) if isinstance(groups, str) else groups)
+        is_name = isinstance(groups, str | int)
+        column = self._per_row(column_of(self.table, str(groups)) if is_name else groups)
         place = self._place(arm)
         return subgroup_effects(self.study, self.contrasts[place], place, column)
 
@@ -85,7 +86,10 @@ class Analysis:
 
     def comparable(self, table: pd.DataFrame) -> pd.DataFrame:
         """Whether the study holds people like each row both in each arm and in the control."""
-        found = self.fit.comparable(encode(self.study.features, table))
+        matrix = encode(self.study.features, table)
+        if not len(table):
+            return self._by_arm(np.empty((0, len(self.contrasts)), dtype=bool), table.index)
+        found = self.fit.comparable(matrix)
         return self._by_arm(found[:, list(self.contrasts)], table.index)
 
     def learn_effects(self, progress: Progress | None = None) -> None:
@@ -129,6 +133,7 @@ class Analysis:
         With no `table` it is for the analysed rows, held out, and fit for `policy_value`.
         """
         prices = self._costs(costs)
+        _check_margin(margin)
         if not budget >= 0:
             raise DataError(f"The budget cannot be {budget}. Give an amount from 0 up.")
         effects = (
@@ -150,6 +155,7 @@ class Analysis:
 
         Rows whose arm has no comparison are left out. Learn the policy without these outcomes.
         """
+        _check_margin(margin)
         prices, labels = self._costs(costs), read_labels(self._per_row(policy))
         control = label_key(self.study.arms[0])
         places = [0 if key == control else self._place(key) for key in labels.keys]
@@ -178,9 +184,8 @@ class Analysis:
             numbers = None if kind else as_numbers(self._per_row(by))
             if numbers is None or np.isnan(numbers).all():
                 raise DataError('Rank by "uplift", by "likely_buyers", or by a number per row.')
-            priority = np.unique(np.nan_to_num(numbers, nan=-np.inf), return_inverse=True)[
-                1
-            ].astype(float)
+            ranks = np.unique(np.nan_to_num(numbers, nan=-np.inf), return_inverse=True)[1]
+            priority = ranks.astype(float)
         contrast, cluster = scores.contrast(place, "ate"), self.study.cluster
         return judge_ranking(
             contrast.scores[contrast.rows],
@@ -190,13 +195,16 @@ class Analysis:
         )
 
     def overlap(self, arm: object = None) -> pd.DataFrame:
+        """Were the arm and the control given to similar people? Shares by chance of the arm."""
         return overlap_table(self.study, self.scores.propensities, self._place(arm))
 
     def balance(self, arm: object = None) -> pd.DataFrame:
+        """Does weighting make the arm and the control alike? Each covariate's gap."""
         place = self._place(arm)
         return balance_table(self.study, self.scores.inverse_weights(place, self.estimand), place)
 
     def sensitivity(self, arm: object = None) -> Sensitivity:
+        """How strong would a hidden confounder have to be to change the answer?"""
         return sensitivity_of(self.contrasts[self._place(arm)], self.effect(arm))
 
     def benchmark(
@@ -236,11 +244,16 @@ class Analysis:
     def _costs(self, costs: float | Mapping[Hashable, float]) -> Floats:
         """The cost of each arm by its place. The control is free."""
         prices = np.full(self.scores.predictions.shape[1], np.nan)
-        for arm, cost in (
-            costs if isinstance(costs, Mapping) else dict.fromkeys(self.arms, costs)
-        ).items():
-            prices[self._place(arm)] = cost
-        if not (prices[list(self.contrasts)] >= 0).all():
+        given = costs if isinstance(costs, Mapping) else dict.fromkeys(self.arms, costs)
+        control, *others = map(label_key, self.study.arms)
+        unanswered = set(others) - set(map(label_key, self.arms))
+        for arm, cost in given.items():
+            if label_key(arm) == control:
+                if cost != 0:
+                    raise DataError("The control is free. Give each arm's cost beyond the control.")
+            elif label_key(arm) not in unanswered:
+                prices[self._place(arm)] = cost
+        if not all(0 <= prices[arm] < np.inf for arm in self.contrasts):
             raise DataError(f"Give a cost from 0 up for each of {some_of(self.arms)}.")
         return prices
 
@@ -248,7 +261,21 @@ class Analysis:
         """Values given for the table's rows, in the study's order."""
         if np.shape(values) != (len(self.table),):
             raise DataError(f"Give one value for each of the table's {len(self.table):,} rows.")
+        if isinstance(values, pd.Series) and _is_reordered(values.index, self.table.index):
+            raise DataError(
+                "These values are in another order than the table's rows. Match them with "
+                "`.reindex(table.index)`, or use `.to_numpy()` to take them as they stand."
+            )
         return pd.Series(values).iloc[self.study.positions]
 
     def _by_arm(self, values: Array, index: pd.Index) -> pd.DataFrame:
         return pd.DataFrame(values, index=index, columns=pd.Index(self.arms))
+
+
+def _is_reordered(given: pd.Index, own: pd.Index) -> bool:
+    return not given.equals(own) and set(given) == set(own)
+
+
+def _check_margin(margin: float) -> None:
+    if not np.isfinite(margin):
+        raise DataError(f"The margin cannot be {margin}. Give what a unit of outcome is worth.")

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from causal_demo.arrays import Integers
+from causal_demo.errors import DataError
 from causal_demo.words import listed
 
 BLANK = -1
@@ -41,8 +42,18 @@ class Labels:
         return self.keys.index(key) if key in self.keys else None
 
 
+def distinct_values(column: pd.Series) -> tuple[Integers, pd.Index]:
+    """Each row's place among the column's different values, or `BLANK`, and those values."""
+    try:
+        return pd.factorize(column)
+    except TypeError:
+        raise DataError(
+            f"{quoted(column.name)} holds lists or other collections. Give each row one value."
+        ) from None
+
+
 def read_labels(column: pd.Series) -> Labels:
-    codes, distinct = pd.factorize(column)
+    codes, distinct = distinct_values(column)
     spellings = distinct.tolist()
     counts = np.bincount(codes[codes >= 0], minlength=len(spellings)).tolist()
     keys = [label_key(spelling) for spelling in spellings]

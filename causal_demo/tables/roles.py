@@ -6,10 +6,18 @@ from difflib import get_close_matches
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from causal_demo.arrays import Floats
 from causal_demo.errors import DataError
-from causal_demo.tables.labels import BLANK, label_key, quoted, read_labels, some_of
+from causal_demo.tables.labels import (
+    BLANK,
+    distinct_values,
+    label_key,
+    quoted,
+    read_labels,
+    some_of,
+)
 
 MOST_ARMS = 20
 # With more distinct numbers than this and no control named, a treatment is an amount.
@@ -38,20 +46,34 @@ def column_of(table: pd.DataFrame, name: str) -> pd.Series:
     return column
 
 
+def plain_times(column: pd.Series) -> pd.Series:
+    """Arrow's times, Python's dates and periods as pandas' own times; anything else unchanged."""
+    if isinstance(column.dtype, pd.ArrowDtype) and column.dtype.kind in "mM":
+        times = pa.array(column).to_pandas(date_as_object=False)
+        return pd.Series(times.array, column.index, name=column.name)
+    if isinstance(column.dtype, pd.PeriodDtype):
+        return pd.Series(column.dt.to_timestamp())
+    if column.dtype == object and pd.api.types.infer_dtype(column) in ("date", "datetime"):
+        return pd.to_datetime(column, utc=True).dt.tz_localize(None)
+    return column
+
+
 def as_numbers(column: pd.Series) -> Floats | None:
     """The column as numbers, with NaN for blanks; None if any of it is not a number."""
+    column = plain_times(column)
     if pd.api.types.is_datetime64_any_dtype(column):
         column = column - pd.Timestamp(0, tz=column.dt.tz)
     if pd.api.types.is_timedelta64_dtype(column):
         column = column.dt.total_seconds() / 86_400
     if pd.api.types.is_numeric_dtype(column):
-        numbers: Floats = column.to_numpy(dtype=float, na_value=np.nan)
+        numbers: Floats = np.asarray(column.to_numpy(dtype=float, na_value=np.nan), np.float64)
     else:
-        codes, distinct = pd.factorize(column)
+        codes, distinct = distinct_values(column)
         try:
-            numbers = np.array([*(float(label_key(v) or "nan") for v in distinct), np.nan])[codes]
+            values = [float(label_key(value) or "nan") for value in distinct]
         except ValueError:
             return None
+        numbers = np.array([*values, np.nan], dtype=np.float64)[codes]
     if np.isinf(numbers).any():
         raise DataError(
             f"{quoted(column.name)} holds an infinite value, first in row "

@@ -12,6 +12,7 @@ from pandas.util import hash_array
 from causal_demo.arrays import Array, Flags, Floats, Integers
 from causal_demo.errors import DataError
 from causal_demo.tables.arrangement import deal_folds, fingerprint, row_order
+from causal_demo.tables.checks import check_contrast, check_roles
 from causal_demo.tables.features import (
     MOST_LEVELS,
     Column,
@@ -22,9 +23,10 @@ from causal_demo.tables.features import (
     stack,
 )
 from causal_demo.tables.labels import BLANK, Labels, quoted, some_of
-from causal_demo.tables.roles import column_of, read_action, read_outcome
+from causal_demo.tables.roles import column_of, plain_times, read_action, read_outcome
 from causal_demo.words import counted
 
+# In single precision this is 4.8 GB.
 MOST_CELLS = 1_200_000_000
 
 
@@ -99,6 +101,41 @@ class Study:
         )
 
 
+@dataclass(frozen=True)
+class _Rows:
+    """The table's rows that have both a treatment and an outcome."""
+
+    positions: Integers
+    arms: tuple[Hashable, ...]
+    action: Floats
+    outcome: Floats
+    cluster: Integers | None
+
+    @cached_property
+    def ranks(self) -> Integers:
+        """The outcome's ranks, which no change of its units alters."""
+        return np.unique(self.outcome, return_inverse=True)[1]
+
+    @cached_property
+    def stratum(self) -> Integers:
+        """Each row's arm renumbered from the smallest arm up, which no renaming changes."""
+        if not self.arms:
+            return np.zeros_like(self.ranks)
+        arm = self.action.astype(np.intp)
+        return np.argsort(np.lexsort((np.bincount(arm, self.ranks), np.bincount(arm))))[arm]
+
+    @cached_property
+    def marks(self) -> Array:
+        """A hash of each row's treatment and outcome."""
+        action = self.stratum if self.arms else np.unique(self.action, return_inverse=True)[1]
+        return hash_array(hash_array(self.ranks) + action.astype(np.uint64))
+
+    @cached_property
+    def weight(self) -> Floats:
+        """The marks' top 20 bits: few enough that their sums are exact in any order."""
+        return (self.marks >> np.uint64(44)).astype(float)
+
+
 def make_study(
     table: pd.DataFrame,
     treatment: str,
@@ -111,97 +148,142 @@ def make_study(
     randomized: bool = False,
     seed: int = 0,
 ) -> Study:
+    """Read the named columns, shuffle the usable rows into folds, and encode the covariates."""
+    if not isinstance(table, pd.DataFrame):
+        raise DataError(f"The table is a {type(table).__name__}. Make it a pandas DataFrame.")
     if len(table) == 0:
         raise DataError("The table has no rows. Load one with a row per person.")
     given, result = column_of(table, treatment), column_of(table, outcome)
     sources = {str(c.name): c for c in (column_of(table, name) for name in covariates)}
-    _check_roles(str(given.name), str(result.name), list(sources), randomized)
-    action, outcomes = read_action(given, control), read_outcome(result, success)
+    check_roles(str(given.name), str(result.name), list(sources), randomized)
+    ids = None if cluster is None else column_of(table, cluster)
+    rows, notes = _usable_rows(given, result, ids, control, success)
+    columns, features = _read_covariates(sources, rows)
 
+    order, prints = _shuffle(rows, columns, seed)
+    clusters = None if rows.cluster is None else pd.factorize(rows.cluster[order])[0]
+    fold = deal_folds(rows.stratum[order], clusters)
+
+    crowded = {
+        name: column
+        for name, column in columns.items()
+        if isinstance(column, Labels) and len(column.keys) > MOST_LEVELS
+    }
+    notes += [
+        f"{quoted(name)} has {len(labels.keys):,} labels, so it is adjusted for through "
+        "each label's averages. That is only partial where a label has few rows."
+        for name, labels in crowded.items()
+    ]
+    averages = _averages(crowded, rows, order, fold, randomized)
+    features, matrix = _encode(features, columns, averages, order, prints)
+    study = Study(
+        treatment_name=str(given.name),
+        outcome_name=str(result.name),
+        covariate_names=tuple(sources),
+        arms=rows.arms,
+        action=rows.action[order].astype(np.intp if rows.arms else float),
+        outcome=rows.outcome[order],
+        features=tuple(features),
+        matrix=matrix,
+        cluster=clusters,
+        fold=fold,
+        positions=rows.positions[order],
+        randomized=randomized,
+        seed=seed,
+        notes=tuple(notes),
+    )
+    _check_learnable(study)
+    return study
+
+
+def _usable_rows(
+    given: pd.Series, result: pd.Series, ids: pd.Series | None, control: object, success: object
+) -> tuple[_Rows, list[str]]:
+    """The rows that can be used, and a note on any that cannot."""
+    action, outcome = read_action(given, control), read_outcome(result, success)
     no_action = np.isnan(action.values)
-    no_outcome = np.isnan(outcomes) & ~no_action
+    no_outcome = np.isnan(outcome) & ~no_action
     kept = np.flatnonzero(~(no_action | no_outcome))
-    actions, outcomes = action.values[kept], outcomes[kept]
-    clusters = None if cluster is None else _read_clusters(column_of(table, cluster).iloc[kept])
-    _check_contrast(str(given.name), str(result.name), action.arms, actions, outcomes, clusters)
-    notes = [
+    cluster = None if ids is None else _read_clusters(ids.iloc[kept])
+    rows = _Rows(kept, action.arms, action.values[kept], outcome[kept], cluster)
+    check_contrast(str(given.name), str(result.name), rows.arms, rows.action, rows.outcome, cluster)
+    return rows, [
         f"Left out {counted(int(blank.sum()), 'row')} in which {quoted(column.name)} is blank."
         for column, blank in ((given, no_action), (result, no_outcome))
         if blank.any()
     ]
 
-    # Ranks, so that a change of the outcome's units changes no order either.
-    ranks = np.unique(outcomes, return_inverse=True)[1]
-    stratum = _rarity(actions.astype(np.intp), ranks) if action.arms else np.zeros_like(ranks)
-    arm_marks = stratum if action.arms else np.unique(actions, return_inverse=True)[1]
-    marks = hash_array(hash_array(ranks) + arm_marks.astype(np.uint64))
-    weight = (marks >> np.uint64(44)).astype(float)
-    columns = {name: read_column(source.iloc[kept]) for name, source in sources.items()}
-    features = [
-        feature
-        for name, column in columns.items()
-        for feature in plain_features(name, column, sources[name].dtype.kind == "M", weight)
-    ]
-    if len(features) * len(kept) > MOST_CELLS:
+
+def _read_covariates(
+    sources: dict[str, pd.Series], rows: _Rows
+) -> tuple[dict[str, Column], list[Feature]]:
+    columns, features = {}, []
+    for name, source in sources.items():
+        columns[name] = read_column(source.iloc[rows.positions])
+        is_date = plain_times(source).dtype.kind == "M"
+        features += plain_features(name, columns[name], is_date, rows.weight)
+    if len(features) * len(rows.positions) > MOST_CELLS:
         raise DataError(
             f"With a column for each label, the covariates come to {len(features):,} columns of "
-            f"{len(kept):,} rows, and the limit is {MOST_CELLS:,} cells. Use fewer covariates."
+            f"{len(rows.positions):,} rows, and the limit is {MOST_CELLS:,} cells. "
+            "Use fewer covariates."
         )
-    prints, row_prints = {}, marks.copy()
-    for name, column in columns.items():
-        content = _content(column, weight)
-        prints[name] = fingerprint(content, marks)
-        row_prints += hash_array(hash_array(content) + np.uint64(prints[name]))
-    order = row_order(row_prints, clusters, seed)
-    clusters = None if clusters is None else pd.factorize(clusters[order])[0]
-    fold = deal_folds(stratum[order], clusters)
+    return columns, features
 
-    actions, outcomes, stratum = actions[order], outcomes[order], stratum[order]
-    averaged: dict[int, Array] = {}
+
+def _shuffle(rows: _Rows, columns: dict[str, Column], seed: int) -> tuple[Integers, dict[str, int]]:
+    """An order for the rows, and a number to sort each column by, both from content alone."""
+    prints, row_prints = {}, rows.marks.copy()
     for name, column in columns.items():
-        if isinstance(column, Labels) and len(column.keys) > MOST_LEVELS:
-            labels = replace(column, codes=column.codes[order])
-            by_arm = [1.0 * (stratum == k) for k in range(len(action.arms) - 1)] or [actions]
-            for target in [outcomes, *([] if randomized else by_arm)]:
-                feature, averaged_values = label_averages(name, labels, target, fold)
-                features.append(feature)
-                averaged[id(feature)] = averaged_values
-            notes.append(
-                f"{quoted(name)} has {len(column.keys):,} labels, so it is adjusted for through "
-                "each label's averages. That is only partial where a label has few rows."
-            )
-    features.sort(key=lambda feature: prints[feature.column])
+        content = _content(column, rows.weight)
+        prints[name] = fingerprint(content, rows.marks)
+        row_prints += hash_array(hash_array(content) + np.uint64(prints[name]))
+    return row_order(row_prints, rows.cluster, seed), prints
+
+
+def _averages(
+    crowded: dict[str, Labels], rows: _Rows, order: Integers, fold: Integers, randomized: bool
+) -> list[tuple[Feature, Array]]:
+    """Each label's average outcome and, unless chance set it, its average treatment."""
+    by_arm = [rows.stratum == k for k in range(len(rows.arms) - 1)] or [rows.action]
+    return [
+        label_averages(name, replace(labels, codes=labels.codes[order]), 1.0 * target[order], fold)
+        for name, labels in crowded.items()
+        for target in [rows.outcome, *([] if randomized else by_arm)]
+    ]
+
+
+def _encode(
+    plain: list[Feature],
+    columns: dict[str, Column],
+    averages: list[tuple[Feature, Array]],
+    order: Integers,
+    prints: dict[str, int],
+) -> tuple[list[Feature], Array]:
+    """All the features, sorted by their columns' `prints`, and their values in the rows' order."""
+    held_out = {id(feature): values for feature, values in averages}
+    features = sorted([*plain, *(f for f, _ in averages)], key=lambda f: prints[f.column])
 
     def values_of(feature: Feature) -> Array:
         if feature.kind == "average":
-            return averaged[id(feature)]
+            return held_out[id(feature)]
         return feature.values(columns[feature.column])[order]
 
-    matrix = stack(features, len(kept), values_of)
-    if not randomized and not np.ptp(matrix, axis=0).any():
+    return features, stack(features, len(order), values_of)
+
+
+def _check_learnable(study: Study) -> None:
+    if not study.randomized and not np.ptp(study.matrix, axis=0).any():
         raise DataError(
-            f"{some_of(list(sources))} cannot tell kinds of people apart, so there is nothing to "
-            "adjust for. Name covariates that vary and are not IDs, or say that the study was "
-            "randomized."
+            f"{some_of(study.covariate_names)} cannot tell kinds of people apart, so there is "
+            "nothing to adjust for. Name covariates that vary and are not IDs, or say that the "
+            "study was randomized."
         )
-    if features and any(np.ptp(fold[actions == arm]) == 0 for arm in range(len(action.arms))):
-        raise DataError("An arm has too few clusters to learn from. Merge it, or add more data.")
-    return Study(
-        treatment_name=str(given.name),
-        outcome_name=str(result.name),
-        covariate_names=tuple(sources),
-        arms=action.arms,
-        action=actions.astype(np.intp) if action.arms else actions,
-        outcome=outcomes,
-        features=tuple(features),
-        matrix=matrix,
-        cluster=clusters,
-        fold=fold,
-        positions=kept[order],
-        randomized=randomized,
-        seed=seed,
-        notes=tuple(notes),
-    )
+    for arm, label in enumerate(study.arms):
+        if study.features and np.ptp(study.fold[study.action == arm]) == 0:
+            raise DataError(
+                f"{quoted(label)} has too few clusters to learn from. Merge it, or add more data."
+            )
 
 
 def _content(column: Column, weight: Floats) -> Array:
@@ -211,58 +293,10 @@ def _content(column: Column, weight: Floats) -> Array:
     return np.where(np.isnan(column), np.inf, column + 0.0)
 
 
-def _rarity(arm: Integers, ranks: Integers) -> Integers:
-    """Each row's arm renumbered from the smallest arm up, which no renaming changes."""
-    order = np.lexsort((np.bincount(arm, ranks), np.bincount(arm)))
-    return np.argsort(order)[arm]
-
-
 def _read_clusters(column: pd.Series) -> Integers:
     """Rows with the same ID share a number. A row with no ID stands alone."""
     is_text = not pd.api.types.is_numeric_dtype(column)
     # Unlike labels, IDs that differ in case are different IDs.
-    codes = pd.factorize(column.astype("str").str.strip().replace("", None) if is_text else column)[
-        0
-    ]
+    ids = column.astype("str").str.strip().replace("", None) if is_text else column
+    codes = pd.factorize(ids)[0]
     return np.where(codes == BLANK, codes.max() + np.cumsum(codes == BLANK), codes)
-
-
-def _check_roles(treatment: str, outcome: str, covariates: list[str], randomized: bool) -> None:
-    if treatment == outcome:
-        raise DataError(f"{quoted(outcome)} cannot be both treatment and outcome. Change one.")
-    for role, name in (("treatment", treatment), ("outcome", outcome)):
-        if name in covariates:
-            raise DataError(f"{quoted(name)} is the {role}. Remove it from the covariates.")
-    if not covariates and not randomized:
-        raise DataError(
-            "There is nothing to adjust for, and no reason to trust the raw difference. Name the "
-            "covariates that decided who was treated or, if chance alone decided, say that the "
-            "study was randomized."
-        )
-
-
-def _check_contrast(
-    treatment: str,
-    outcome: str,
-    arms: tuple[Hashable, ...],
-    actions: Floats,
-    outcomes: Floats,
-    clusters: Integers | None,
-) -> None:
-    if not len(outcomes):
-        raise DataError(f"{quoted(outcome)} is blank in every usable row. Choose another outcome.")
-    unit, units = ("row", np.arange(len(actions))) if clusters is None else ("cluster", clusters)
-    groups = {f"is {quoted(label)}": actions == place for place, label in enumerate(arms)}
-    for which, members in (groups or {"is filled in": ~np.isnan(actions)}).items():
-        count = len(pd.unique(units[members]))
-        if count < (2 if arms else 5):
-            raise DataError(
-                f"{quoted(treatment)} {which} in only {counted(count, unit)} with an outcome, too "
-                "few to tell an effect from luck. Add more data, or remove or merge that group."
-            )
-    for name, values in ((outcome, outcomes), (treatment, actions)):
-        if np.ptp(values) == 0:
-            raise DataError(
-                f"{quoted(name)} never varies in the usable rows, so there is no effect to find. "
-                "Check that it is the right column."
-            )
