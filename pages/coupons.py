@@ -42,9 +42,10 @@ def why(settings: CouponSettings) -> None:
         chart(pictures.flattening_picture(settings))
     verdict(sentences.flattening(settings))
     prose(
-        "A good coupon lifts a customer into a higher band, to be compared with people who got "
-        "there without it. Holding the band fixed hides the very effect we are after. The band is "
-        "a *bad control*, and the closer it follows the outcome, the worse it gets."
+        "If the model can tell which coupon a customer got, a good coupon lifts them into a higher "
+        "band, to be compared with people who got there without it. Holding the band fixed then "
+        "hides the very effect we are after. Such a band is a *bad control*, and the closer it "
+        "follows the outcome, the worse it gets."
     )
     seeing, blind = st.columns(2, gap="large")
     with seeing:

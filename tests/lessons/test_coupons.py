@@ -50,7 +50,7 @@ def test_past_coupons_follow_age_until_some_are_drawn_by_lot():
     assert past.net_value[past.coupon == mixed.coupon].equals(
         mixed.net_value[past.coupon == mixed.coupon]
     )
-    assert "Only at 23, 28 and 33" in sentences.overlap_verdict(sentences.coupons_by_age(DEFAULTS))
+    assert "ages 23, 28 and 33" in sentences.overlap_verdict(sentences.coupons_by_age(DEFAULTS))
 
 
 @pytest.mark.parametrize("count", SHOPS)
@@ -105,6 +105,20 @@ def test_the_verdict_takes_the_side_that_the_figures_do():
             max(v for k, v in result.figures.items() if k != "r2")
             == result.figures["best_possible"]
         )
+
+
+@pytest.mark.parametrize(
+    ("band", "words"),
+    [(246, "bands lose **$4** instead"), (250, "find **none** of"), (280, "find **30%** of")],
+)
+def test_the_scoreboard_names_a_loss_and_never_a_negative_share(band, words):
+    found = {"flat": 250, "band": band, "causal": 340, "best_possible": 350}
+    assert words in sentences.scoreboard_verdict(found)
+
+
+def test_a_few_random_coupons_are_not_taken_for_a_full_comparison():
+    seen = pd.DataFrame({"age": np.repeat(range(20, 25), 2), "coupon": [0, 5] * 5, "customers": 9})
+    assert "At no age did all four" in sentences.overlap_verdict(seen)
 
 
 @pytest.mark.slow

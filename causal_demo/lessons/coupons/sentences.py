@@ -72,10 +72,18 @@ def thinnest_winner(settings: CouponSettings) -> str:
 
 
 def scoreboard_verdict(found: Figures) -> str:
-    bands, causal = (percent(share_of_gain(found, found[name])) for name in ("band", "causal"))
+    def takes(name: str, finds: str, loses: str) -> str:
+        gap = lead(found, name)
+        if gap < 0:
+            return f"{loses} **{money(-gap)}** instead"
+        return (
+            f"{finds} **{percent(share_of_gain(found, found[name])) if gap else 'none'}** of that"
+        )
+
     return (
         f"Perfect targeting would add {money(lead(found, 'best_possible'))} per customer to one "
-        f"coupon for all. The causal model finds **{causal}** of that, and the bands **{bands}**."
+        f"coupon for all. The causal model {takes('causal', 'finds', 'loses')}. "
+        f"The bands {takes('band', 'find', 'lose')}."
     )
 
 
@@ -104,12 +112,15 @@ def overlap_verdict(seen: pd.DataFrame) -> str:
     kinds = seen.groupby("age").size()
     mixed = kinds.index[kinds > 1]
     if len(mixed) <= 3:
-        ages = f"Only at {listed(map(str, mixed))}" if len(mixed) else "At no age"
+        noun = "age" if len(mixed) == 1 else "ages"
+        ages = f"Only at {noun} {listed(map(str, mixed))}" if len(mixed) else "At no age"
         return (
-            f"**{ages} did two different coupons ever go out.** Elsewhere the causal model "
-            "extrapolates, and nothing in the data can check it."
+            f"**{ages} did two different coupons ever go out.** The causal model has to guess "
+            "the rest from other ages (it *extrapolates*), and nothing in the data can check it."
         )
     compared = seen["customers"][seen["age"].isin(kinds.index[kinds == len(COUPONS)])].sum()
+    if not compared:
+        return "**At no age did all four coupons go out.** The causal model still has to guess."
     return (
         f"**{percent(compared / seen['customers'].sum())} of customers are of an age at which all "
         "four coupons went out.** For them the causal model can compare, and need not guess."
@@ -117,11 +128,12 @@ def overlap_verdict(seen: pd.DataFrame) -> str:
 
 
 def experiment_verdict(test: Experiment) -> str:
-    change = test.blind_bands.margin / test.no_bands.margin - 1
+    change = round(test.blind_bands.margin / test.no_bands.margin - 1, 2)
+    width = f"{percent(abs(change))} {'narrower' if change < 0 else 'wider'} than"
     return (
         f"The true effect is {money(test.truth)}. Bands that are blind to the coupon find "
-        f"**{money(test.blind_bands.value)}**, with an interval {percent(abs(change))} "
-        f"{'narrower' if change < 0 else 'wider'} than without bands. Bands that see it find "
+        f"**{money(test.blind_bands.value)}**, with an interval "
+        f"{width if change else 'as wide as'} without bands. Bands that see it find "
         f"**{money(test.seeing_bands.value)}**."
     )
 
