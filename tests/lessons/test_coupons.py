@@ -1,3 +1,6 @@
+import gc
+import weakref
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -119,6 +122,15 @@ def test_the_scoreboard_names_a_loss_and_never_a_negative_share(band, words):
 def test_a_few_random_coupons_are_not_taken_for_a_full_comparison():
     seen = pd.DataFrame({"age": np.repeat(range(20, 25), 2), "coupon": [0, 5] * 5, "customers": 9})
     assert "At no age did all four" in sentences.overlap_verdict(seen)
+
+
+def test_fitted_policies_outlast_their_shop_without_keeping_it_in_memory():
+    settings = DEFAULTS.changed({"rows": 1_000})
+    first, shop = models.policies(settings)["causal"], weakref.ref(models.shop(settings))
+    models.shop_in.cache_clear()
+    gc.collect()
+    assert shop() is None
+    assert models.policies(settings)["causal"] is first
 
 
 @pytest.mark.slow

@@ -1,10 +1,13 @@
 """The customers, the policies that could be chosen for them, and what each would really earn."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
+from threading import Lock
 
 import numpy as np
 import pandas as pd
+from cachetools import LRUCache, cached
 from cachetools.func import lru_cache
 from sklearn.ensemble import HistGradientBoostingRegressor
 
@@ -122,7 +125,12 @@ def shop_in(world: CouponWorld, rows: int, seed: int) -> Shop:
     )
 
 
-@lru_cache(maxsize=32)
+def _by_origin(past: Shop, *choices: Hashable) -> Hashable:
+    """A cache key that does not keep the shop in memory, and still fits once it is drawn again."""
+    return past.world, len(past.arm), past.seed, choices
+
+
+@cached(LRUCache(maxsize=64), _by_origin, Lock())
 def prediction(past: Shop, predictor: str, sees_coupon: bool, share: float = TRAIN_SHARE) -> Floats:
     """Everyone's predicted value, from a model trained on the first `share` of them."""
     if predictor == "perfect":
@@ -133,7 +141,7 @@ def prediction(past: Shop, predictor: str, sees_coupon: bool, share: float = TRA
     return fit_mean(trees, inputs[train], past.value[train])(inputs)
 
 
-@lru_cache(maxsize=32)
+@cached(LRUCache(maxsize=64), _by_origin, Lock())
 def causal_policy(past: Shop, learner: str) -> Integers:
     """For each customer, the coupon under which a model of the response expects the most."""
     # A single model needs one more level, to split on the coupon.
@@ -148,7 +156,7 @@ def causal_policy(past: Shop, learner: str) -> Integers:
     return np.asarray(predict(past.features).argmax(axis=1))
 
 
-@lru_cache(maxsize=64)
+@cached(LRUCache(maxsize=64), _by_origin, Lock())
 def _bands(past: Shop, predictor: str, sees_coupon: bool, count: int) -> BandTable:
     band = cut_bands(prediction(past, predictor, sees_coupon), count)
     return band_table(band, past.arm, past.value, (count, len(COUPONS)))
