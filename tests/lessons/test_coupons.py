@@ -78,6 +78,36 @@ def test_bands_do_worse_as_they_track_the_outcome_or_the_coupon(
     assert_centred_on(worlds.band - worlds.flat, lead, rounding=2)
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("changes", "share"),
+    [
+        ({"predictor": "gentle", "sees_coupon": False}, 0.0),
+        ({"predictor": "strong", "sees_coupon": False}, 0.18),
+        ({"predictor": "strong", "sees_coupon": True}, 0.87),
+        ({"predictor": "strong", "sees_coupon": True, "bands": 20}, 1.0),
+        ({"predictor": "perfect"}, 1.0),
+    ],
+)
+def test_bands_lose_in_more_worlds_as_they_track_the_outcome_or_the_coupon(changes, share):
+    worlds = fresh_worlds("coupons", 60, **changes)
+    assert_centred_on(worlds.band < worlds.flat - 1e-9, share, rounding=0.02)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("randomized_share", "bands", "causal"), [(0, 1 / 3, 0.91), (1, 0.6, 0.94)]
+)
+def test_even_gentle_bands_find_less_of_the_gain_than_a_causal_model(
+    randomized_share, bands, causal
+):
+    worlds = fresh_worlds(
+        "coupons", 60, predictor="gentle", sees_coupon=False, randomized_share=randomized_share
+    )
+    assert_centred_on(sentences.share_of_gain(worlds, worlds.band), bands, rounding=0.05)
+    assert sentences.share_of_gain(worlds, worlds.causal).mean() > causal - 0.02
+
+
 def test_in_an_experiment_only_bands_that_see_the_coupon_hide_its_effect():
     tests = [helping.experiment(10_000, seed) for seed in range(3)]
     assert np.mean([test.truth for test in tests]) == pytest.approx(326, abs=10)
