@@ -7,7 +7,7 @@ import pytest
 from causal_demo import run_lesson
 from causal_demo.charts.campaigns import main_picture
 from causal_demo.charts.campaigns_timeline import timeline_picture
-from causal_demo.lessons.campaigns import models, toy
+from causal_demo.lessons.campaigns import models, sentences, toy
 from causal_demo.lessons.campaigns.models import Company
 from causal_demo.lessons.campaigns.settings import BREAKERS, CLEAN, MESSES, CampaignSettings
 from causal_demo.lessons.campaigns.universes import universes
@@ -122,3 +122,9 @@ def test_the_live_controls_refit_nothing_and_keep_the_charts_specifications(monk
 def test_the_interval_holds_the_truth_in_nine_worlds_of_ten(changes):
     worlds = fresh_worlds("campaigns", 200, **changes)
     assert worlds["true_effect_compared"].between(worlds["low"], worlds["high"]).mean() >= 0.9
+
+
+def test_only_those_under_the_hard_rule_are_said_never_to_have_gone_without():
+    for subgroup in ("uk", "busy"):
+        said = sentences.universe_verdict(CampaignSettings(hard_rule=True, subgroup=subgroup), None)
+        assert ("never went without A" in said) == (subgroup == "uk")

@@ -114,3 +114,9 @@ def test_where_photo_and_condition_never_differ_only_a_coin_helps():
 def test_a_nudge_that_nobody_follows_gives_no_answer():
     settings = LESSON.defaults.changed({"nudge_followed": 0})
     assert "too seldom" in sentences.remedies_verdict(settings, remedies.scoreboard(settings))
+
+
+def test_a_cost_that_hardly_any_photo_repays_is_not_worded_as_zeros():
+    worlds = fresh_worlds(NAME, 3, cost=5, confounding=-0.5)
+    assert "nothing to miss" in sentences.luck_verdict(worlds)
+    assert "under 1% of items" in sentences.promised_note({"share_treated": 0.001})

@@ -110,8 +110,10 @@ def windows_sentence(settings: CampaignSettings) -> str:
 def universe_verdict(settings: CampaignSettings, group: Subgroup | None) -> str:
     who = _WHO.get(settings.subgroup, f"users in {SUBGROUPS[settings.subgroup]}")
     if group is None:
+        by_rule = settings.hard_rule and settings.subgroup == "uk"
+        why = "they never went without A" if by_rule else "too few got each mix of campaigns"
         return (
-            f"**No comparison exists** for {who}: they never went without A. A model would "
+            f"**No comparison exists** for {who}: {why}. A model would "
             "still print a number for them, but it would be a guess."
         )
     effect = group.effects[settings.universe]

@@ -92,7 +92,8 @@ def delivered_note(figures: Figures) -> str:
 
 
 def promised_note(figures: Figures) -> str:
-    return f"from photos of {percent(figures['share_treated'])} of items"
+    share = figures["share_treated"]
+    return f"from photos of {'under 1%' if 0 < share < 0.01 else percent(share)} of items"
 
 
 def forecast_verdict(past: float, nobody: float, everybody: float) -> str:
@@ -141,9 +142,9 @@ def remedies_verdict(settings: HiddenSettings, board: Scoreboard) -> str:
     if earned["model"] >= MOST * best:
         return "**Here there is little to fix.** The model already earns most of what is possible."
     winners = [words for name, words in _REMEDIES.items() if earned.get(name, 0) >= MOST * best]
-    lead = f"**No remedy recovers {percent(MOST)} of the prize at these settings.**"
+    lead = f"**No remedy recovers {percent(MOST)} of the best possible profit here.**"
     if winners:
-        lead = f"**At least {percent(MOST)} of the prize comes back** with {listed(winners, 'or')}."
+        lead = f"**At least {percent(MOST)} of the possible profit comes back** with {listed(winners, 'or')}."
     if board["measured"] is None:
         lead += " Recording condition is no help, as no two like items were treated differently."
     if board["nudge"] is None:
@@ -153,10 +154,11 @@ def remedies_verdict(settings: HiddenSettings, board: Scoreboard) -> str:
 
 def luck_verdict(worlds: pd.DataFrame) -> str:
     if worlds["share_treated"].max() == 0:
-        return (
-            "**The model orders no photos in any of these worlds**, and misses "
-            f"{dollars(worlds['best_possible'].mean(), signed=False)} on average."
-        )
+        missed = worlds["best_possible"].mean()
+        cost = f"misses {dollars(missed, signed=False)} on average"
+        if missed < NEGLIGIBLE_PROFIT:
+            cost = "at this cost there is nothing to miss"
+        return f"**The model orders no photos in any of these worlds**, and {cost}."
     gaps = (worlds["promised"] - worlds["delivered"]).to_numpy()
     if np.abs(gaps).max() < NEGLIGIBLE_PROFIT:
         return "**The promise is kept in every one of these worlds.**"

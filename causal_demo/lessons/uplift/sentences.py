@@ -36,10 +36,13 @@ def verdict(settings: UpliftSettings, figures: Figures) -> str:
         who = "everybody" if settings.budget > 0.5 else "nobody"
         return f"**When you contact {who}, the ranking makes no difference.** {advice}"
     if best - random < NEGLIGIBLE:
-        return (
-            "**No ranking can beat a random pick.** The data says next to nothing about whom a "
-            f"contact would move, and no model can make up for that. {advice}"
+        why = (
+            f"At this budget and margin, even the best one adds less than {money(NEGLIGIBLE)}."
+            if settings.clarity
+            else "The data says nothing about whom a contact would move, and no model can make up "
+            "for that."
         )
+        return f"**No ranking can beat a random pick.** {why} {advice}"
     if max(likely, uplift) < NEGLIGIBLE:
         return f"**At this budget, neither model makes a profit.** {advice}"
     if max(likely, uplift) < random:
