@@ -18,6 +18,7 @@ from scipy.optimize import brentq, minimize_scalar
 from scipy.special import ndtr, ndtri
 
 from causal_demo.arrays import Floats
+from causal_demo.errors import DataError
 
 # Below this the formula cannot be trusted, whatever it says.
 SMALLEST_GROUP = 100
@@ -36,6 +37,14 @@ class Design:
     alpha: float = 0.05
     power: float = 0.8
 
+    def __post_init__(self) -> None:
+        if self.std_dev is None and not 0 < self.base < 1:
+            raise DataError("Give a rate between 0 and 1 (2% is 0.02), or an amount's std_dev too.")
+        if self.std_dev is not None and not (self.base > 0 and self.std_dev > 0):
+            raise DataError("Give an amount's base and std_dev as numbers above 0.")
+        if not 0 < self.alpha < 0.5 <= self.power < 1:
+            raise DataError("Give alpha and power as shares, such as 0.05 and 0.8.")
+
     @property
     def largest_lift(self) -> float:
         """A rate cannot pass 100%."""
@@ -51,6 +60,8 @@ class Design:
 
     def std_errors(self, lift: float, held_out: float, treated: float) -> tuple[float, float]:
         """The difference's standard error as the test sees it, and as it is."""
+        if not (held_out > 0 and treated > 0):
+            raise DataError("A test needs two groups. Hold out some customers, but not all.")
         if self.std_dev is not None:
             error = self.std_dev * sqrt(1 / held_out + 1 / treated)
             return error, error
@@ -71,8 +82,8 @@ def chance_of_detecting(design: Design, lift: float, held_out: float, treated: f
 
 def customers_needed(design: Design, lift: float, holdout: float = 0.5) -> int:
     """The size of both groups together, when a share `holdout` of them is held out."""
-    smallest = SMALLEST_GROUP / min(holdout, 1 - holdout)
-    return ceil(max(_size(design, lift, holdout), round(smallest, 6)))
+    by_formula = _size(design, lift, holdout)
+    return ceil(max(by_formula, round(SMALLEST_GROUP / min(holdout, 1 - holdout), 6)))
 
 
 def smallest_lift(design: Design, held_out: float, treated: float) -> float:
@@ -131,5 +142,7 @@ def _difference_needed(design: Design, lift: float, held_out: float, treated: fl
 
 
 def _size(design: Design, lift: float, holdout: float) -> float:
+    if not lift > 0:
+        raise DataError("Give the lift as a rise above 0: from 2.0% to 2.2% is 0.1.")
     needed_by_one = _difference_needed(design, lift, holdout, 1 - holdout)
     return (needed_by_one / (design.lifted(lift) - design.base)) ** 2

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from causal_demo import DataError
 from causal_demo.methods.power import (
     SMALLEST_GROUP,
     Design,
@@ -93,3 +94,20 @@ def test_no_group_is_planned_too_small_for_the_formula():
 
 def test_a_rate_with_no_room_to_rise_has_no_detectable_lift():
     assert smallest_lift(Design(0.99), 100, 100) == inf
+
+
+@pytest.mark.parametrize(
+    ("plan", "advice"),
+    [
+        (lambda: Design(2), "2% is 0.02"),
+        (lambda: Design(10, 0), "above 0"),
+        (lambda: Design(0.02, power=80), "as shares"),
+        (lambda: customers_needed(Design(0.02), 0), "rise above 0"),
+        (lambda: customers_needed(Design(0.02), 0.1, holdout=0), "two groups"),
+        (lambda: customers_needed(Design(0.02), 0.1, holdout=10), "two groups"),
+        (lambda: smallest_lift(Design(0.02), 0, 1_000), "two groups"),
+    ],
+)
+def test_a_plan_that_cannot_be_is_refused_with_advice(plan, advice):
+    with pytest.raises(DataError, match=advice):
+        plan()
