@@ -142,9 +142,10 @@ def remedies_verdict(settings: HiddenSettings, board: Scoreboard) -> str:
     if earned["model"] >= MOST * best:
         return "**Here there is little to fix.** The model already earns most of what is possible."
     winners = [words for name, words in _REMEDIES.items() if earned.get(name, 0) >= MOST * best]
-    lead = f"**No remedy recovers {percent(MOST)} of the best possible profit here.**"
+    lead = f"**No remedy recovers {percent(MOST)} of the possible profit here.**"
     if winners:
-        lead = f"**At least {percent(MOST)} of the possible profit comes back** with {listed(winners, 'or')}."
+        remedies = listed(winners, "or")
+        lead = f"**At least {percent(MOST)} of the possible profit comes back** with {remedies}."
     if board["measured"] is None:
         lead += " Recording condition is no help, as no two like items were treated differently."
     if board["nudge"] is None:
