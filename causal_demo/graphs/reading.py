@@ -222,8 +222,13 @@ class _Reader(Transformer_NonRecursive[Token, Dag]):
     def _refuse_split_names(self) -> None:
         """In `ad spend -> sales` the grammar sees a variable `ad` that does nothing at all."""
         doubtful = {token.start_pos for trio in self.run_together for token in trio}
+        idle = {
+            name
+            for name, tokens in self.mentions.items()
+            if all(token.start_pos in doubtful for token in tokens)
+        }
         for lone, left, right in self.run_together:
-            if all(token.start_pos in doubtful for token in self.mentions[lone]):
+            if lone in idle:
                 _refuse(
                     left,
                     f'if “{left} {right}” is one name, put it in quotes: "{left} {right}". '
