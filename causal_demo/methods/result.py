@@ -153,20 +153,20 @@ class Analysis:
     ) -> Estimate:
         """Profit per person, over giving everyone the control, of giving each row the named arm.
 
-        Rows whose arm has no comparison are left out. Learn the policy without these outcomes.
+        A row with no comparison for its arm counts as left alone, so every policy is averaged over
+        the same people. Learn the policy without these outcomes.
         """
         _check_margin(margin)
         prices, labels = self._costs(costs), read_labels(self._per_row(policy))
         control = label_key(self.study.arms[0])
         places = [0 if key == control else self._place(key) for key in labels.keys]
         chosen = np.array([*places, 0])[labels.codes]
-        profits, judged = np.zeros(len(chosen)), chosen == 0
+        profits = np.zeros(len(chosen))
         for arm in self.contrasts:
             contrast = self.fit.contrast(arm, "ate")
             rows = (chosen == arm) & contrast.rows
             profits[rows] = margin * contrast.scores[rows] - prices[arm]
-            judged |= rows
-        return estimate_mean(profits, self.study.cluster, judged)
+        return estimate_mean(profits, self.study.cluster)
 
     def ranking(
         self, by: Literal["uplift", "likely_buyers"] | ArrayLike = "uplift", arm: object = None

@@ -69,6 +69,8 @@ def test_people_with_no_comparison_are_named_and_left_out():
         assert "unknown" in result.notes[0]
     assert result.comparable(table)[1].equals((table.tier == "regular").rename(1))
     assert (result.recommend(table)[table.tier == "VIP"] == 0).all()
+    for policy in (np.ones(len(table), dtype=int), 1 * (table.tier == "regular")):
+        assert result.policy_value(policy).value == near(1)
 
 
 def test_a_category_coded_as_a_number_is_not_forced_onto_a_line():
