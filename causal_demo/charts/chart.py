@@ -4,7 +4,7 @@ The browser redraws a chart in place only while its specification stays the same
 built once, and all that follows a slider, labels too, travels in the tables.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -19,11 +19,18 @@ from causal_demo.charts.palette import ROLES, colour
 FONT = "Source Sans, sans-serif"
 LABEL_SIZE = 14
 
+Columns = dict[str, Any]
+
 
 @dataclass(frozen=True)
 class Chart:
     spec: Mapping[str, Any]
-    tables: Mapping[str, pd.DataFrame]
+    # Plain columns, where a chart follows a drag: a DataFrame costs more than the drawing does.
+    data: Mapping[str, Columns | pd.DataFrame]
+
+    @property
+    def tables(self) -> dict[str, pd.DataFrame]:
+        return {name: pd.DataFrame(table) for name, table in self.data.items()}
 
 
 @dataclass(frozen=True)
@@ -94,6 +101,10 @@ class Axis:
         if self.log:
             return alt.Scale(domain=[self.low, self.high], nice=False, type="log")
         return alt.Scale(domain=[self.low, self.high], nice=False, zero=False)
+
+
+def columns_of(rows: Sequence[Mapping[str, object]]) -> Columns:
+    return {name: [row[name] for row in rows] for name in rows[0]}
 
 
 def layer(table: str) -> alt.Chart:

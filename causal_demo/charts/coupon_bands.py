@@ -5,7 +5,6 @@ from typing import Any
 
 import altair as alt
 import numpy as np
-import pandas as pd
 
 from causal_demo.arrays import Floats, Integers
 from causal_demo.charts.chart import Axis, Chart, layer, role_colour, specify
@@ -45,11 +44,11 @@ def band_chart(
         "value": table.means.ravel().round(),
         "role": np.where(arm == picks[band], pick_role, "baseline"),
         "left": left,
-        "step": step,
+        "step": np.full(len(left), step),
     }
     if truth is not None:
         bars["truth"] = truth.ravel().round()
-    return Chart(_spec(truth is not None, height), {"bars": pd.DataFrame(bars)})
+    return Chart(_spec(truth is not None, height), {"bars": bars})
 
 
 @cache

@@ -6,12 +6,11 @@ from typing import Any
 
 import altair as alt
 import numpy as np
-import pandas as pd
 from cachetools.func import lru_cache
 from scipy.optimize import isotonic_regression
 
 from causal_demo.arrays import Floats
-from causal_demo.charts.chart import Axis, Chart, layer, role_colour, role_scale, specify
+from causal_demo.charts.chart import Axis, Chart, Columns, layer, role_colour, role_scale, specify
 from causal_demo.charts.palette import ROLES, Role, colour
 
 MOST_POINTS = 300
@@ -73,26 +72,23 @@ def line_chart(
         tables["bands"] = _stack(banded, "x", "low", "high")
     if cloud:
         shown = {"x": cloud.x[:MOST_POINTS], "y": cloud.y[:MOST_POINTS]}
-        tables["cloud"] = pd.DataFrame(shown)
+        tables["cloud"] = shown
     if marker:
         share = float(x.share(marker.x))
-        tables["marker"] = pd.DataFrame({"x": [marker.x], "label": marker.label, "share": share})
+        tables["marker"] = {"x": [marker.x], "label": [marker.label], "share": [share]}
     cloud_role = cloud.role if cloud else None
     return Chart(_spec(x, y, description, height, frozenset(tables), cloud_role), tables)
 
 
-def _stack(lines: Sequence[Line], *columns: str) -> pd.DataFrame:
+def _stack(lines: Sequence[Line], *columns: str) -> Columns:
     lengths = [len(line.x) for line in lines]
-    return pd.DataFrame(
-        {
-            "line": np.repeat([line.label.replace("\n", " ") for line in lines], lengths),
-            "role": np.repeat([line.role for line in lines], lengths),
-        }
-        | {name: np.concatenate([getattr(line, name) for line in lines]) for name in columns}
-    )
+    return {
+        "line": np.repeat([line.label.replace("\n", " ") for line in lines], lengths),
+        "role": np.repeat([line.role for line in lines], lengths),
+    } | {name: np.concatenate([getattr(line, name) for line in lines]) for name in columns}
 
 
-def _labels(lines: Sequence[Line], y: Axis, height: int) -> pd.DataFrame:
+def _labels(lines: Sequence[Line], y: Axis, height: int) -> Columns:
     """Each label as near its line's end as it can be without touching the next."""
     lines = sorted(lines, key=lambda line: line.y[-1])
     pixel = 1 / (height - 80)
@@ -102,16 +98,14 @@ def _labels(lines: Sequence[Line], y: Axis, height: int) -> pd.DataFrame:
     ends = y.share(np.clip([line.y[-1] for line in lines], y.low, y.high))
     lift = isotonic_regression(ends - packed).x
     centres = packed + np.clip(lift, -8 * pixel, 1 + 8 * pixel - sizes.sum())
-    return pd.DataFrame(
-        {
-            "label": [line.label for line in lines],
-            "role": [line.role for line in lines],
-            "y": y.at(centres + (text_rows - 1) * LINE_HEIGHT / 2 * pixel),
-        }
-    )
+    return {
+        "label": [line.label for line in lines],
+        "role": [line.role for line in lines],
+        "y": y.at(centres + (text_rows - 1) * LINE_HEIGHT / 2 * pixel),
+    }
 
 
-def _tags(tagged: Sequence[tuple[Line, float]], x: Axis, y: Axis) -> pd.DataFrame:
+def _tags(tagged: Sequence[tuple[Line, float]], x: Axis, y: Axis) -> Columns:
     """Labels that lean away from their lines. Those of lines out of range wait at the edge."""
     tags, waiting = [], {"↑": 0, "↓": 0}
     step = (x.high - x.low) / 10
@@ -127,7 +121,9 @@ def _tags(tagged: Sequence[tuple[Line, float]], x: Axis, y: Axis) -> pd.DataFram
         comes_back = y.low <= line.y[-1] <= y.high
         place, align = (at, "left") if comes_back else (x.high, "right")
         tags.append((f"{line.label} {arrow}", line.role, place, edge, align, shift))
-    return pd.DataFrame(tags, columns=["label", "role", "x", "y", "align", "dy"])
+    return dict(
+        zip(["label", "role", "x", "y", "align", "dy"], zip(*tags, strict=True), strict=True)
+    )
 
 
 @lru_cache(maxsize=256)

@@ -13,7 +13,7 @@ import pandas as pd
 from cachetools.func import lru_cache
 
 from causal_demo.arrays import Floats
-from causal_demo.charts.chart import Axis, Chart, layer, role_colour, specify
+from causal_demo.charts.chart import Axis, Chart, columns_of, layer, role_colour, specify
 from causal_demo.charts.palette import Role, colour
 
 ROW_HEIGHT = 48
@@ -45,7 +45,7 @@ class Strip:
 def bar_chart(
     bars: Sequence[Bar], axis: Axis, description: str, *, row_height: int = ROW_HEIGHT
 ) -> Chart:
-    table = pd.DataFrame([vars(bar) | {"row": row} for row, bar in enumerate(bars)])
+    table = columns_of([vars(bar) | {"row": row} for row, bar in enumerate(bars)])
     return Chart(_bar_spec(axis, description, len(bars), row_height), {"rows": table})
 
 

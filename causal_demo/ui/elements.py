@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
 
+import pandas as pd
+import pyarrow as pa
 import streamlit as st
 
-from causal_demo.charts.chart import Chart
+from causal_demo.charts.chart import Chart, Columns
 from causal_demo.charts.palette import Role
 from causal_demo.words import CURRENCIES, with_bold
 
@@ -63,7 +65,7 @@ def prose(markdown: str) -> None:
 
 
 def chart(picture: Chart) -> None:
-    spec = {**picture.spec, "datasets": picture.tables}
+    spec = {**picture.spec, "datasets": {n: _as_arrow(table) for n, table in picture.data.items()}}
     st.vega_lite_chart(spec=spec, theme=None, width="stretch")
 
 
@@ -79,3 +81,7 @@ def cards(links: Sequence[Card]) -> None:
         for card in links
     )
     st.html(f'<nav class="cards">{"".join(anchors)}</nav>')
+
+
+def _as_arrow(table: Columns | pd.DataFrame) -> pa.Table:
+    return pa.table({name: pa.array(table[name], from_pandas=True) for name in map(str, table)})
