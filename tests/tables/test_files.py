@@ -199,6 +199,17 @@ def test_a_merged_cell_belongs_to_every_row_that_it_spans():
     assert read(buffer.getvalue())["group"].tolist() == ["a", "a", "b"]
 
 
+def test_a_formula_error_is_a_blank_with_a_note():
+    buffer = io.BytesIO()
+    with pd.ExcelWriter(buffer, engine="xlsxwriter") as writer:
+        pd.DataFrame({"who": [*"abcd"], "y": [1.234, 0, 0, 4]}).to_excel(writer, index=False)
+        writer.sheets["Sheet1"].write_formula("B3", "=1/0", None, "#DIV/0!")
+        writer.sheets["Sheet1"].write_formula("B4", "=NA()", None, "#N/A")
+    table = read(buffer.getvalue())
+    assert table["y"].fillna(-1).tolist() == [1.234, -1, -1, 4]
+    assert "“#DIV/0!” or “#N/A” as blank (2 cells, from line 3)" in table.attrs["notes"][0]
+
+
 def test_the_currency_is_remembered():
     assert read_file(io.StringIO(FORMS["euros"])).currencies == {"spend": "€"}
 
@@ -209,6 +220,8 @@ def test_the_currency_is_remembered():
         (b"", "empty"),
         ("a,b\n", "no rows"),
         ("1,2\n3,4\n", "Add a header"),
+        (CLEAN.replace("-20", "-2\0"), "Line 3 holds a NUL"),
+        pytest.param("a,b\n" + "1,2\n" * 300_000 + "3,\0\n", "Line 300,002 .* NUL", id="late NUL"),
         (CLEAN[:-18], "Line 5 .* cut off"),
         (CLEAN.replace("1234.5", "1,234.5"), "Line 2 has 6 values"),
         (CLEAN.replace(",no", ',"no'), "line 3 is never closed"),

@@ -37,8 +37,8 @@ def read_delimited(data: bytes, encoding: str | None, headed: bool) -> Cells:
         raise DataError(_NOT_TEXT)
     encoding = encoding or min(valid, key=allowed.index)
     start = data[: 2**20].decode(encoding, errors="ignore").lstrip("\ufeff")
-    if "\0" in start:
-        raise DataError(_NOT_TEXT)
+    if b"\0" in data:
+        _check_nul(data.decode(encoding, errors="ignore"))
     separator, head = _split(start)
     header, notes = find_header(head, headed)
     names = head[header]
@@ -60,6 +60,19 @@ def read_delimited(data: bytes, encoding: str | None, headed: bool) -> Cells:
         notes,
         usual_decimal="point" if separator == "," else None,
     )
+
+
+def _check_nul(text: str) -> None:
+    """Many NULs, from the first line on, are no text at all. Others are damage at some place."""
+    before, nul, _ = text.partition("\0")
+    line = 1 + (before.count("\n") or before.count("\r"))
+    if line == 1 and text.count("\0") > 1:
+        raise DataError(_NOT_TEXT)
+    if nul:
+        raise DataError(
+            f"Line {line:,} holds a NUL byte, an invisible character that does not belong in text. "
+            "Remove it in a text editor, or export the file again."
+        )
 
 
 def _usual_width(rows: list[list[str]]) -> tuple[int, int]:

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from python_calamine import CalamineError, CalamineWorkbook
+from python_calamine import CalamineError, CalamineWorkbook, CellError
 
 from causal_demo.errors import DataError
 from causal_demo.tables.files import limits
@@ -41,17 +41,21 @@ def read_workbook(data: bytes, sheet: str | None, headed: bool) -> Cells:
         raise DataError(f"The workbook has no sheet {quoted(sheet)} with data. Choose {known}.")
     limits.check_shape(sheets[sheet].height - 1, sheets[sheet].width)
 
-    rows = sheets[sheet].to_python(skip_empty_area=False)
+    rows = sheets[sheet].to_python(skip_empty_area=False, preserve_errors=True)
     head = [[_text(cell) for cell in row] for row in rows[:HEAD_ROWS]]
     header, notes = find_header(head, headed)
     if others := [quoted(name) for name in sheets if name != sheet]:
         notes = (f"Read the sheet {quoted(sheet)} and not {listed(others, 'or')}.", *notes)
     if merges and _fill_merged(rows, sheets[sheet].merged_cell_ranges, header):
         notes = (*notes, "Gave the value of each merged cell to every row that it spans.")
-    body = rows[header + 1 :]
+    names, body, columns = [_text(cell) for cell in rows[header]], rows[header + 1 :], []
+    for position, name in enumerate(names):
+        cells = [row[position] for row in body]
+        columns.append(_column(cells))
+        notes = (*notes, *_note_errors(name, cells, header + 2))
     return Cells(
-        [_text(cell) for cell in rows[header]],
-        [_column([row[position] for row in body]) for position in range(len(rows[header]))],
+        names,
+        columns,
         np.arange(len(body)) + header + 2,
         "a workbook",
         notes,
@@ -99,13 +103,28 @@ def _fill_merged(
     return bool(tall)
 
 
+def _note_errors(name: str, cells: Sequence[Any], first_line: int) -> list[str]:
+    errors = {
+        line: cell.value
+        for line, cell in enumerate(cells, start=first_line)
+        if isinstance(cell, CellError)
+    }
+    if not errors:
+        return []
+    written = listed(map(quoted, sorted(set(errors.values()))), "or")
+    where = f"{counted(len(errors), 'cell')}, from line {min(errors):,}"
+    return [f"{quoted(name)}: read the formula error {written} as blank ({where})."]
+
+
 def _text(cell: Any) -> str:
+    if isinstance(cell, CellError):
+        return cell.value
     return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
 
 
 def _column(cells: Sequence[Any]) -> pa.ChunkedArray:
     """Numbers and dates keep the type that the workbook gave them; a mixed column becomes text."""
-    values = [None if cell == "" else cell for cell in cells]
+    values = [None if isinstance(cell, CellError) or cell == "" else cell for cell in cells]
     kinds = set(map(type, values)) - {type(None)}
     if kinds and kinds <= {int, float}:
         numbers = np.array(values, dtype=float)
