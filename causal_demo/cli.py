@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -112,6 +112,11 @@ def _key_and_value(change: str) -> tuple[str, str]:
 @click.option("--outcome", required=True, metavar="COL", help="The column with the result.")
 @click.option("--control", metavar="LABEL", help="The action that means nothing; or (blank).")
 @click.option("--success", metavar="LABEL", help="The outcome that counts as a success.")
+@click.option(
+    "--better",
+    type=click.Choice(["more", "less"]),
+    help="What you want of the outcome.  [default: less if named like churn or cost, else more]",
+)
 @click.option("--covariates", multiple=True, metavar="A,B", help="Columns known beforehand.")
 @click.option("--cluster", metavar="COL", help="Who a row is, if customers repeat.")
 @click.option("--randomized", is_flag=True, help="Chance alone chose who got what.")
@@ -143,7 +148,6 @@ def analyze(file: Path, report: Path | None, as_json: bool, **given: Any) -> Non
     from causal_demo.lessons.your_data.question import Source
     from causal_demo.lessons.your_data.recipe import read_flags
     from causal_demo.tables.files import read_file
-    from causal_demo.tables.suggestions import is_money
 
     options, question, extras, terms = read_flags(given)
     if report and report.resolve() == file.resolve():
@@ -151,8 +155,7 @@ def analyze(file: Path, report: Path | None, as_json: bool, **given: Any) -> Non
     reading = read_file(file, options)
     source = Source(file.name, options, reading.notes)
     currency = reading.currencies.get(question.outcome, "")
-    is_priced = given["margin"] is not None or is_money(question.outcome, currency)
-    terms = replace(terms, currency=given["currency"] or currency or "$", is_priced=is_priced)
+    terms = terms.in_money(question.outcome, currency, given["margin"], given["currency"])
     summary.check_columns(reading.table, extras)
     with _progress_line() as progress:
         findings = examine(reading.table, question, currency, progress)

@@ -28,12 +28,6 @@ from causal_demo.tables.labels import quoted
 from causal_demo.words import percent
 
 MOST_COVARIATES = 6
-RANKINGS: dict[str, tuple[str, Role]] = {
-    "random": ("At random", "baseline"),
-    "likely_buyers": ("Likely buyers", "prediction"),
-    "score": ("Your score", "own"),
-    "uplift": ("By uplift", "causal"),
-}
 
 
 def rounded_axis(title: str, values: Iterable[ArrayLike], *, zero: bool = True) -> Axis:
@@ -123,12 +117,21 @@ def profit_axis(curves: Iterable[Curve]) -> Axis:
     return rounded_axis("y", (part for curve in curves for part in (curve.low, curve.high)))
 
 
+def rankings(plan: Plan) -> list[tuple[str, Role, Curve]]:
+    looks: dict[str, tuple[str, Role]] = {
+        "random": ("At random", "baseline"),
+        "likely_buyers": (plan.likeliest, "prediction"),
+        "score": ("Your score", "own"),
+        "uplift": ("By uplift", "causal"),
+    }
+    return [(*look, plan.curves[name]) for name, look in looks.items() if name in plan.curves]
+
+
 def profit_picture(plan: Plan, axis: Axis, currency: str) -> Chart:
     lines = []
-    for name, (label, role) in RANKINGS.items():
-        if curve := plan.curves.get(name):
-            band = (curve.low, curve.high) if curve is plan.curve else (None, None)
-            lines.append(Line(label, role, curve.x, curve.profit, *band))
+    for label, role, curve in rankings(plan):
+        band = (curve.low, curve.high) if curve is plan.curve else (None, None)
+        lines.append(Line(label, role, curve.x, curve.profit, *band))
     chart = line_chart(
         lines,
         Axis("Share contacted, best first", 0, 1, ".0%"),

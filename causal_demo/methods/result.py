@@ -169,15 +169,22 @@ class Analysis:
         return estimate_mean(profits, self.study.cluster)
 
     def ranking(
-        self, by: Literal["uplift", "likely_buyers"] | ArrayLike = "uplift", arm: object = None
+        self,
+        by: Literal["uplift", "likely_buyers"] | ArrayLike = "uplift",
+        arm: object = None,
+        *,
+        sign: int = 1,
     ) -> Ranking:
         """The held-out uplift curve of contacting by predicted effect, by the outcome expected
-        without treatment, or by a score per row (blanks last), among rows with a comparison."""
+        without treatment, or by a score per row (blanks last), among rows with a comparison.
+
+        With a `sign` of -1, the gain is the fall in the outcome.
+        """
         place, scores = self._place(arm), self.scores
         kind = by if isinstance(by, str) else None
         if kind == "uplift":
             self.learn_effects()
-            priority = self._effect_models[place].held_out
+            priority = sign * self._effect_models[place].held_out
         elif kind == "likely_buyers":
             priority = scores.predictions[:, 0]
         else:
@@ -188,7 +195,7 @@ class Analysis:
             priority = ranks.astype(float)
         contrast, cluster = scores.contrast(place, "ate"), self.study.cluster
         return judge_ranking(
-            contrast.scores[contrast.rows],
+            sign * contrast.scores[contrast.rows],
             priority[contrast.rows],
             None if cluster is None else cluster[contrast.rows],
             inflation=FOLD_INFLATION if kind == "uplift" else 1.0,

@@ -29,7 +29,7 @@ def analysis_report(source: Source, findings: Findings, extras: Extras, terms: T
         try:
             axis = sections.profit_axis(findings, arm, extras, terms)
             decision: list[Block] = [
-                Aside(_prices(terms.cost_of(arm), terms)),
+                Aside(_prices(findings, terms.cost_of(arm), terms)),
                 *sections.decision(findings, arm, extras, terms, axis),
                 Heading("Who responds?"),
                 *sections.segments(findings, arm),
@@ -66,10 +66,13 @@ def _question(source: Source, findings: Findings) -> list[Block]:
     return [Points([*facts, *credit]), sections.rows_table(findings.rows)]
 
 
-def _prices(cost: float, terms: Terms) -> str:
+def _prices(findings: Findings, cost: float, terms: Terms) -> str:
     budget = cash(terms.budget, terms.currency) if isfinite(terms.budget) else "no limit"
+    margin = cash(terms.margin, terms.currency) + ("" if terms.is_priced else ", as a stand-in")
+    counts = " Contacts count rows, so a customer may count more than once."
     return (
-        f"Cost of the action: {cash(cost, terms.currency)}. Worth of a unit of outcome: "
-        f"{cash(terms.margin, terms.currency)}. Budget: {budget}. Each row is judged by models "
-        "that never saw it; the band is a 95% interval."
+        f"{sentences.aim(findings)} Cost of the action: {cash(cost, terms.currency)}. Worth of a "
+        f"{sentences.priced_unit(findings)}: {margin}. Budget: {budget}. Each row is judged by "
+        "models that never saw it; the band is a 95% interval."
+        + (counts if findings.question.cluster else "")
     )

@@ -42,11 +42,12 @@ def answer(
     findings: Findings, arm: Hashable, terms: Terms, truth: Mapping[str, float] | None = None
 ) -> list[Block]:
     effect, units, study = findings.effect(arm), findings.units(arm), findings.analysis.study
+    gain = findings.gain(arm)
     worth, low, high = (
         cash(terms.margin * part, terms.currency, signed=True)
-        for part in (effect.value, effect.low, effect.high)
+        for part in (gain.value, gain.low, gain.high)
     )
-    each = "a success" if units.is_rate else "a unit of outcome"
+    each = f"a {sentences.priced_unit(findings)}"
     figures = Figures(
         [
             (
@@ -114,11 +115,10 @@ def decision(
         return _amount_decision(findings, arm, terms, axis)
     plan = plans.plan_for(findings.targeting(arm, extras.score), arm, terms)
     figures: list[tuple[str, Role, str, str]] = []
-    for name, (label, role) in reversed(pictures.RANKINGS.items()):
-        if name in plan.curves:
-            profit = roughly(plan.curves[name].at(plan.share)[0], terms.currency)
-            first = f"from {counted(plan.count, 'contact')}"
-            figures.append((label, role, profit, "from as many" if figures else first))
+    for label, role, curve in reversed(pictures.rankings(plan)):
+        profit = roughly(curve.at(plan.share)[0], terms.currency)
+        first = f"from {counted(plan.count, 'contact')}"
+        figures.append((label, role, profit, "from as many" if figures else first))
     chart = pictures.profit_picture(plan, axis, terms.currency)
     return Figures(figures), chart, advice.decision(plan, terms)
 
@@ -128,7 +128,7 @@ def _amount_decision(
 ) -> tuple[Figures, Chart, Verdict]:
     curve = plans.amount_curve(findings, terms)
     amount = plans.best_amount(findings, curve, terms)
-    gain = cash(terms.margin * findings.effect(arm).value, terms.currency, signed=True)
+    gain = cash(terms.margin * findings.gain(arm).value, terms.currency, signed=True)
     profit = roughly(curve.at(amount)[0], terms.currency)
     figures = Figures(
         [

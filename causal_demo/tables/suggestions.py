@@ -9,6 +9,7 @@ import pandas as pd
 from pandas.api.types import is_datetime64_any_dtype, is_numeric_dtype
 
 from causal_demo.tables.files.columns import is_named_as_id
+from causal_demo.tables.labels import label_key
 
 MOST_LABELS = 20
 SAMPLE_ROWS = 20_000
@@ -43,6 +44,14 @@ _NOTHING = _vocabulary(
 _SUCCESS = _vocabulary(
     "yes y true 1 success bought purchased converted voted won retained renewed churned"
 )
+_NEGATIONS = _vocabulary("no not non false 0")
+_HARMS = _vocabulary(
+    "churn churned churns attrition cancel canceled cancelled cancellation cancellations lapsed "
+    "unsubscribe unsubscribed cost costs complaint complaints complained default defaulted fraud "
+    "refund refunds refunded noshow readmitted died death"
+)
+# Beside a harm, these make it a good: days to churn, revenue net of cost.
+_REVERSALS = _vocabulary("to until net minus after saved saving savings avoided free")
 _MONEY = _vocabulary("spend spent revenue sales profit earnings value price dollars usd eur gbp")
 _SCORES = _vocabulary("score propensity uplift probability prob rank priority")
 _PEOPLE = _vocabulary("customer user client member household hh account person subscriber")
@@ -106,8 +115,15 @@ def suggest_control(labels: Iterable[str]) -> str | None:
 
 def suggest_success(labels: Iterable[str]) -> str | None:
     labels = list(labels)
-    positive = [label for label in labels if not _named(label, ("no", "not", "non", "false", "0"))]
+    positive = [label for label in labels if not _named(label, _NEGATIONS)]
     return positive[0] if len(positive) == 1 < len(labels) else _best(positive, _SUCCESS)
+
+
+def suggest_better(outcome: str, success: str | None) -> str:
+    """Whether "more" or "less" is wanted of what is counted."""
+    counted = outcome if success is None or label_key(success) in ("1", "y", "yes") else success
+    is_harm = _named(counted, _HARMS) and not _named(counted, _NEGATIONS + _REVERSALS)
+    return "less" if is_harm else "more"
 
 
 def suggest_id(table: pd.DataFrame) -> str | None:

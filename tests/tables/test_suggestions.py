@@ -92,3 +92,19 @@ def test_the_traps_in_published_studies_start_unticked(reference_data, file, rol
 def test_a_close_cousin_of_the_outcome_stays_ticked_but_is_pointed_out(reference_data):
     table = read_table(reference_data / "pension_401k.csv")
     assert suggest.reasons_to_check(table, "net_tfa").keys() == {"net_tfa", "nifa", "tw"}
+
+
+@pytest.mark.parametrize(
+    ("outcome", "success", "better"),
+    [
+        ("spend", None, "more"),
+        ("supportCost", None, "less"),
+        ("churned", "True", "less"),
+        ("churned", "no", "more"),
+        ("status", "Cancelled", "less"),
+        ("status", "not cancelled", "more"),
+        ("days_to_churn", None, "more"),
+    ],
+)
+def test_less_is_suggested_only_where_a_harm_is_counted(outcome, success, better):
+    assert suggest.suggest_better(outcome, success) == better

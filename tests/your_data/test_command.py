@@ -79,6 +79,21 @@ def test_what_cannot_be_answered_exits_2_with_the_cause(arguments, cause):
     assert cause in result.stderr
 
 
+@pytest.mark.parametrize(
+    ("flags", "aim", "advice"),
+    [([], "Less", "Contact everyone"), (["--better", "more"], "More", "Contact nobody")],
+)
+def test_the_report_says_which_way_it_counts_churn(flags, aim, advice):
+    rows = ["call,yes", *["call,no"] * 4, *["none,yes"] * 3, *["none,no"] * 2] * 20
+    Path("churn.csv").write_text("\n".join(["group,churned", *rows]))
+    roles = "--treatment group --control none --outcome churned --success yes --randomized"
+    assert run("analyze", "churn.csv", *roles.split(), *flags, "--report", "r.html").exit_code == 0
+    report = Path("r.html").read_text()
+    assert f"{aim} of “churned” counts as better" in report
+    assert advice in report
+    assert f"--better {aim.lower()}" in code_in(report, "command")
+
+
 def test_the_turnout_study_counts_households(reference_data):
     file = str(reference_data / "gotv_social_pressure.csv.gz")
     roles = "--treatment treatment --control Control --outcome voted --success Yes --cluster hh_id"

@@ -8,7 +8,13 @@ import pytest
 from causal_demo import read_table
 from causal_demo.lessons.your_data import advice, sentences
 from causal_demo.lessons.your_data.findings import examine
-from causal_demo.lessons.your_data.plans import UNKNOWN, contact_list, plan_for
+from causal_demo.lessons.your_data.plans import (
+    UNKNOWN,
+    amount_curve,
+    best_mix,
+    contact_list,
+    plan_for,
+)
 from causal_demo.lessons.your_data.question import BLANK, Question, Terms, rows_by_arm
 from causal_demo.lessons.your_data.samples import SAMPLES
 from causal_demo.tables.exports import to_csv, to_excel
@@ -46,6 +52,38 @@ def test_the_list_is_the_plan(findings, terms):
     assert listed["recommended"].tolist() == [OFFER] * count + [CONTROL] * (1500 - count)
     assert count * terms.cost <= terms.budget
     assert sorted(listed["customer_id"]) == sorted(findings.table["customer_id"])
+
+
+def test_less_of_a_cost_is_decided_like_more_of_its_negative(findings):
+    table, terms = findings.table.assign(**{OUTCOME: -findings.table[OUTCOME]}), Terms(cost=2)
+    mirror = examine(table, replace(QUESTION, better="less"))
+    assert mirror.effect(OFFER).high < 0 < mirror.gain(OFFER).low
+    ours, theirs = (plan_for(f.targeting(OFFER), OFFER, terms) for f in (mirror, findings))
+    assert ours.curve.at(ours.share) == pytest.approx(theirs.curve.at(theirs.share), rel=0.02)
+    assert best_mix(mirror, terms)[1].value == pytest.approx(
+        best_mix(findings, terms)[1].value, rel=0.02
+    )
+    chosen = contact_list(mirror, OFFER, terms, None).query("recommended == @OFFER")
+    assert len(chosen) == ours.count
+    assert (chosen[COVARIATES[0]] > 0).mean() > 0.95
+    assert chosen["expected effect"].max() < 0 < chosen["expected profit"].min()
+
+
+def test_an_amount_that_raises_a_cost_loses_money():
+    dose, noise = np.random.default_rng(0).normal(size=(2, 300))
+    table = pd.DataFrame({"dose": dose, "cost": 2 * dose + noise})
+    found = examine(table, Question("dose", "cost", randomized=True, better="less"))
+    curve = amount_curve(found, Terms())
+    assert curve.profit[-1] < 0 < curve.profit[0]
+    assert (curve.low <= curve.high).all()
+
+
+def test_a_customer_is_listed_and_paid_for_once_as_her_last_row_describes_her(findings):
+    rows = pd.DataFrame(dict.fromkeys(COVARIATES, 0.0), index=range(6))
+    rows[COVARIATES[0]], rows["who"] = [1, -1, -1, 1, -1, -1], ["a", "b", "a", "b", None, None]
+    listed = contact_list(findings, OFFER, Terms(cost=2, budget=2), "who", rows)
+    assert sorted(listed["who"].fillna("")) == ["", "", "a", "b"]
+    assert listed.query("recommended == @OFFER")["who"].tolist() == ["b"]
 
 
 def test_new_customers_need_no_action_and_no_outcome(findings):

@@ -85,6 +85,13 @@ def test_three_logs_become_a_panel_whose_effect_is_found():
     assert desk.findings.effect(1).value == pytest.approx(5, abs=0.3)
 
 
+def test_the_decision_follows_the_direction_that_she_chose(app):
+    at(app, QUESTIONS)
+    app.radio(key="desk-better").set_value("less").run()
+    assert "Less of “" in at(app, DECIDE)
+    assert app.session_state["desk"].findings.question.sign == -1
+
+
 def test_prices_refit_nothing(app):
     before, fit = at(app, DECIDE), app.session_state["desk"].findings
     known = set(fit._known)

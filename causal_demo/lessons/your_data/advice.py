@@ -22,7 +22,7 @@ def expected(profit: float, low: float, high: float, currency: str) -> str:
 
 def _why_not_target(plan: Plan) -> str:
     if plan.rivals:
-        rival = "your score" if "score" in plan.rivals else "likely buyers"
+        rival = "your score" if "score" in plan.rivals else plan.likeliest.lower()
         return f"Ranking by {rival} beats a random pick, but ranking by uplift does not."
     return NO_EVIDENCE if "uplift" in plan.curves else "No column is ticked to target by."
 
@@ -68,7 +68,7 @@ def amount_decision(findings: Findings, curve: Curve, amount: float, terms: Term
     if spend > terms.budget:
         return Verdict("The budget is below every amount that the data can speak for.")
     if low <= 0 <= high:
-        effect, cost = findings.effect(study.treatment_name), terms.cost_of(study.treatment_name)
+        effect, cost = findings.gain(study.treatment_name), terms.cost_of(study.treatment_name)
         more, less = terms.margin * effect.low > cost, terms.margin * effect.high < cost
         trend = (
             "More pays on average, but the"
@@ -98,9 +98,10 @@ def who_responds(findings: Findings, arm: Hashable) -> Verdict:
             "No simple group clearly responds more than another.",
             "The best split in one half of the rows did not hold up in the other half.",
         )
-    best, worst = segments[0], segments[-1]
+    sign = findings.question.sign
+    best, worst = (segments[0], segments[-1])[::sign]
     return Verdict(
-        f"The effect is highest where {best.rule}.",
+        f"The effect is {'highest' if sign > 0 else 'most favourable'} where {best.rule}.",
         f"It is {units(best.effect.value)} there, and {units(worst.effect.value)} where "
         f"{worst.rule}. The groups were found in one half of the rows and measured in the other.",
     )

@@ -1,7 +1,7 @@
 """One analysis, with each slower follow-up worked out at most once."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -33,10 +33,12 @@ class Targeting:
 
     # Held-out curves by "uplift", "likely_buyers" and "score", as far as the columns allow.
     rankings: dict[str, Ranking]
-    # The effects to act on, for the rows with a comparison, from the lowest up.
+    # The gains to act on, for the rows with a comparison, from the lowest up. Here, and in the
+    # curves and the average, a fall in the outcome is a gain if she wants less of it.
     effects: Floats
     average: Estimate
     helps: bool
+    likeliest: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,6 +71,10 @@ class Findings:
 
     def effect(self, arm: Hashable) -> Estimate:
         return self._once(("effect", arm), lambda: self.analysis.effect(arm))
+
+    def gain(self, arm: Hashable) -> Estimate:
+        """The effect, counted upwards in the direction that she wants."""
+        return replace(self.effect(arm), value=self.question.sign * self.effect(arm).value)
 
     def units(self, arm: Hashable) -> Units:
         is_rate = self._once("is_rate", lambda: self.analysis.study.is_yes_no)
@@ -139,21 +145,24 @@ class Findings:
         return self._once("row effects", find)
 
     def _targeting(self, arm: Hashable, score: str | None, progress: Progress | None) -> Targeting:
-        analysis, rankings = self.analysis, {}
-        effects = np.sort(self.row_effects(progress)[arm].dropna().to_numpy())
+        analysis, sign, rankings = self.analysis, self.question.sign, {}
+        effects = np.sort(sign * self.row_effects(progress)[arm].dropna().to_numpy())
         if not len(effects):
             raise DataError(f"Nobody could have had both {quoted(arm)} and the control.")
         if progress:
             progress(1, "Judging the rankings")
         if analysis.study.features:
-            rankings = {by: analysis.ranking(by, arm) for by in ("uplift", "likely_buyers")}
+            rankings = {
+                by: analysis.ranking(by, arm, sign=sign) for by in ("uplift", "likely_buyers")
+            }
         if score:
-            rankings["score"] = analysis.ranking(column_of(self.table, score), arm)
+            rankings["score"] = analysis.ranking(column_of(self.table, score), arm, sign=sign)
         average = analysis.fit.contrast(self.place(arm), "ate").estimate(analysis.study)
+        average = replace(average, value=sign * average.value)
         helps = "uplift" in rankings and rankings["uplift"].qini.low > 0
-        return Targeting(
-            rankings, effects if helps else np.full(len(effects), average.value), average, helps
-        )
+        effects = effects if helps else np.full(len(effects), average.value)
+        likeliest = "Likely buyers" if sign > 0 else "Highest risk"
+        return Targeting(rankings, effects, average, helps, likeliest)
 
     def _once(self, key: Hashable, work: Callable[[], T]) -> T:
         if key not in self._known:
@@ -166,6 +175,5 @@ def examine(
     table: pd.DataFrame, question: Question, currency: str = "", progress: Progress | None = None
 ) -> Findings:
     """`currency` is the outcome's, if it is money."""
-    arguments = {name: value for name, value in vars(question).items() if name != "blank_is_zero"}
-    analysis = analyze(question.filled(table), **arguments, progress=progress)
+    analysis = analyze(question.filled(table), **question.arguments(), progress=progress)
     return Findings(table, question, analysis, currency)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from causal_demo.arrays import Floats, Integers
+from causal_demo.arrays import Flags, Floats, Integers
 from causal_demo.lessons.your_data.findings import Findings, Targeting
 from causal_demo.lessons.your_data.question import Terms
 from causal_demo.methods.allocation import best_arms
@@ -42,6 +42,8 @@ class Plan:
     targeted: bool
     # The other rankings that beat a random pick.
     rivals: list[str]
+    # What to call those with the highest outcome if left alone.
+    likeliest: str
 
     @property
     def share(self) -> float:
@@ -73,7 +75,16 @@ def plan_for(targeting: Targeting, arm: Hashable, terms: Terms) -> Plan:
         by for by, found in targeting.rankings.items() if by != "uplift" and found.qini.low > 0
     ]
     count = _afforded(worthwhile, cost, terms)
-    return Plan(people, count, worthwhile, count * cost, curves, targeting.helps, rivals)
+    return Plan(
+        people,
+        count,
+        worthwhile,
+        count * cost,
+        curves,
+        targeting.helps,
+        rivals,
+        targeting.likeliest,
+    )
 
 
 def _worth_it(ascending: Floats, cost: float, margin: float) -> int:
@@ -92,7 +103,9 @@ def amount_curve(findings: Findings, terms: Terms) -> Curve:
     amounts, usual = dose["amount"].to_numpy(), study.action.mean()
     level = np.interp(usual, amounts, dose["adjusted"])
     spent = terms.cost_of(study.treatment_name) * (amounts - usual)
-    gains = (dose[part].to_numpy() - level for part in ("adjusted", "low", "high"))
+    sign = findings.question.sign
+    parts = ("adjusted", *("low", "high")[::sign])
+    gains = (sign * (dose[part].to_numpy() - level) for part in parts)
     return Curve(amounts, *(len(study.action) * (terms.margin * gain - spent) for gain in gains))
 
 
@@ -106,16 +119,16 @@ def best_amount(findings: Findings, curve: Curve, terms: Terms) -> float:
 def best_mix(findings: Findings, terms: Terms) -> tuple[dict[Hashable, int], Estimate]:
     """How many would get each arm if each got their best, and the held-out profit per person."""
     analysis = findings.analysis
-    chosen = _best_arms(findings, _to_act_on(findings, findings.row_effects()), terms)
+    chosen = _best_arms(findings, _gains(findings, findings.row_effects()), terms)
     policy = pd.Index([analysis.study.arms[0], *analysis.arms])[chosen]
     costs = {arm: terms.cost_of(arm) for arm in analysis.arms}
-    value = analysis.policy_value(policy, costs=costs, margin=terms.margin)
+    value = analysis.policy_value(policy, costs=costs, margin=findings.question.sign * terms.margin)
     return policy.value_counts().to_dict(), value
 
 
-def _to_act_on(findings: Findings, effects: pd.DataFrame) -> pd.DataFrame:
-    """Where there is no evidence that people differ, each of them is given the average."""
-    trusted = effects.copy()
+def _gains(findings: Findings, effects: pd.DataFrame) -> pd.DataFrame:
+    """The gains to act on. With no evidence that people differ, each is given the average."""
+    trusted = findings.question.sign * effects
     for arm in [] if findings.is_amount else effects.columns:
         if effects[arm].notna().any() and not (targeting := findings.targeting(arm)).helps:
             trusted[arm] = np.where(effects[arm].isna(), np.nan, targeting.average.value)
@@ -127,9 +140,9 @@ def _lots(findings: Findings, rows: int) -> Integers:
     return np.random.default_rng(findings.question.seed).permutation(rows)
 
 
-def _best_arms(findings: Findings, effects: pd.DataFrame, terms: Terms) -> Integers:
-    costs, lots = np.array([terms.cost_of(arm) for arm in effects]), _lots(findings, len(effects))
-    return best_arms(terms.margin * effects.to_numpy()[lots], costs, terms.budget)[np.argsort(lots)]
+def _best_arms(findings: Findings, gains: pd.DataFrame, terms: Terms) -> Integers:
+    costs, lots = np.array([terms.cost_of(arm) for arm in gains]), _lots(findings, len(gains))
+    return best_arms(terms.margin * gains.to_numpy()[lots], costs, terms.budget)[np.argsort(lots)]
 
 
 def _effects_for(findings: Findings, newcomers: pd.DataFrame | None) -> pd.DataFrame:
@@ -145,6 +158,14 @@ def _effects_for(findings: Findings, newcomers: pd.DataFrame | None) -> pd.DataF
     return effects
 
 
+def last_rows(table: pd.DataFrame, identifier: str | None) -> Flags:
+    """A customer's last row speaks for her. A row with no ID speaks for itself."""
+    if identifier is None:
+        return np.ones(len(table), dtype=bool)
+    who = column_of(table, identifier)
+    return (who.isna() | ~who.duplicated(keep="last")).to_numpy(dtype=bool)
+
+
 def contact_list(
     findings: Findings,
     arm: Hashable | None,
@@ -152,22 +173,23 @@ def contact_list(
     identifier: str | None,
     newcomers: pd.DataFrame | None = None,
 ) -> pd.DataFrame:
-    """Every row with its advice, best first: for one `arm` or, with None, each row's best.
+    """Each customer with her advice, best first: for one `arm` or, with None, her best.
 
     It is for `newcomers` if given, and otherwise for the table that was analysed.
     """
     table = findings.table if newcomers is None else newcomers
-    effects = _effects_for(findings, newcomers)
-    effects = _to_act_on(findings, effects if arm is None else effects[[arm]])
-    profits = terms.margin * effects.to_numpy() - [terms.cost_of(label) for label in effects]
+    rows = last_rows(table, identifier)
+    table, effects = table[rows], _effects_for(findings, newcomers)[rows]
+    gains = _gains(findings, effects if arm is None else effects[[arm]])
+    profits = terms.margin * gains.to_numpy() - [terms.cost_of(label) for label in gains]
     best = np.nan_to_num(profits, nan=-np.inf).argmax(axis=1)
     if findings.is_amount:
         chosen, labels = (profits[:, 0] > 0).astype(np.intp), ["less", "more"]
     else:
-        chosen = _best_arms(findings, effects, terms)
-        labels = [str(label) for label in (findings.analysis.study.arms[0], *effects)]
+        chosen = _best_arms(findings, gains, terms)
+        labels = [str(label) for label in (findings.analysis.study.arms[0], *gains)]
     cells = np.arange(len(table)), np.where(chosen > 0, chosen - 1, best)
-    effect, profit = effects.to_numpy()[cells], profits[cells]
+    effect, profit = findings.question.sign * gains.to_numpy()[cells], profits[cells]
     advice = np.where(np.isnan(effect), UNKNOWN, np.array(labels, dtype=object)[chosen])
     added = {"recommended": advice, "expected effect": effect, "expected profit": profit}
     listed = (

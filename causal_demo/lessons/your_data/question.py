@@ -1,8 +1,9 @@
 """What she asks of her table, and on what terms she would act."""
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import inf, isfinite
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,7 @@ from causal_demo.methods.overlap import Estimand
 from causal_demo.tables.files.options import Options
 from causal_demo.tables.labels import label_key
 from causal_demo.tables.roles import column_of, read_action, read_outcome
+from causal_demo.tables.suggestions import is_money
 
 # Named as the control, it makes a blank action mean that nothing was done.
 BLANK = "(blank)"
@@ -39,6 +41,17 @@ class Question:
     estimand: Estimand = "ate"
     seed: int = 0
     blank_is_zero: bool = False
+    # Whether she wants "more" of the outcome or, as of churn or cost, "less".
+    better: str = "more"
+
+    @property
+    def sign(self) -> int:
+        """An effect times this is a gain."""
+        return 1 if self.better == "more" else -1
+
+    def arguments(self) -> dict[str, Any]:
+        """The answers that `analyze` takes."""
+        return {k: v for k, v in vars(self).items() if k not in ("blank_is_zero", "better")}
 
     def fillings(self, table: pd.DataFrame) -> dict[str, int | str]:
         """What the blanks stand for, in the columns where they stand for something."""
@@ -83,6 +96,15 @@ class Terms:
         prices = [self.margin, self.cost, *self.costs.values()]
         if not (all(isfinite(price) and price >= 0 for price in prices) and self.budget >= 0):
             raise DataError("The margin, the costs and the budget must be numbers from 0 up.")
+
+    def in_money(self, outcome: str, sign: str, margin: float | None, currency: str | None) -> Self:
+        """With her `margin` and `currency`, if given. `sign` is the one on the outcome's values."""
+        return replace(
+            self,
+            margin=1.0 if margin is None else margin,
+            currency=currency or sign or "$",
+            is_priced=margin is not None or is_money(outcome, sign),
+        )
 
     def cost_of(self, arm: Hashable) -> float:
         return {label_key(k): v for k, v in self.costs.items()}.get(label_key(arm), self.cost)

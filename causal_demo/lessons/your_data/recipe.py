@@ -12,13 +12,16 @@ from causal_demo.errors import DataError
 from causal_demo.lessons.your_data.findings import Findings
 from causal_demo.lessons.your_data.question import Extras, Question, Source, Terms
 from causal_demo.tables.files.options import Options
+from causal_demo.tables.suggestions import suggest_better
 
 
 def command(source: Source, question: Question, extras: Extras, terms: Terms) -> str:
     """For a POSIX shell. It writes the report too."""
     names = io.StringIO()
     csv.writer(names, lineterminator="").writerow(question.covariates)
-    options = _given(question) | vars(source.options) | vars(extras)
+    options = (
+        _given(vars(question)) | {"better": question.better} | vars(source.options) | vars(extras)
+    )
     options["covariates"] = names.getvalue() or None
     options["margin"] = f"{terms.margin:.12g}" if terms.is_priced else None
     options["budget"] = f"{terms.budget:.12g}" if isfinite(terms.budget) else None
@@ -34,14 +37,15 @@ def command(source: Source, question: Question, extras: Extras, terms: Terms) ->
 
 
 def read_flags(given: Mapping[str, Any]) -> tuple[Options, Question, Extras, Terms]:
-    """The way back from `command`."""
+    """The way back from `command`. The margin and the currency wait for `Terms.in_money`."""
 
     def flags_of(kind: type[Options | Question | Extras]) -> dict[str, Any]:
         return {part.name: given[part.name] for part in fields(kind)}
 
     lists = csv.reader(given["covariates"], skipinitialspace=True)
     covariates = tuple(name.strip() for names in lists for name in names if name.strip())
-    costs, margin = {}, given["margin"]
+    better = given["better"] or suggest_better(given["outcome"], given["success"])
+    costs = {}
     for entry in given["cost"]:
         arm, _, amount = entry.rpartition("=")
         try:
@@ -50,9 +54,9 @@ def read_flags(given: Mapping[str, Any]) -> tuple[Options, Question, Extras, Ter
             raise DataError(f"--cost takes a number, or ARM=NUMBER, not “{entry}”.") from None
     return (
         Options(**flags_of(Options)),
-        replace(Question(**flags_of(Question)), covariates=covariates),
+        replace(Question(**flags_of(Question)), covariates=covariates, better=better),
         Extras(**flags_of(Extras)),
-        Terms(1.0 if margin is None else margin, costs.pop("", 0.0), costs, given["budget"]),
+        Terms(cost=costs.pop("", 0.0), costs=costs, budget=given["budget"]),
     )
 
 
@@ -65,8 +69,7 @@ def python(source: Source, findings: Findings) -> str:
     ]
     arguments = [
         f"    {name}={list(value) if isinstance(value, tuple) else value!r},"
-        for name, value in _given(findings.question).items()
-        if name != "blank_is_zero"
+        for name, value in _given(findings.question.arguments()).items()
     ]
     return "\n".join(
         [
@@ -83,7 +86,7 @@ def python(source: Source, findings: Findings) -> str:
     )
 
 
-def _given(question: Question) -> dict[str, object]:
+def _given(answers: Mapping[str, object]) -> dict[str, object]:
     """The answers that differ from the defaults."""
     defaults = vars(Question("", ""))
-    return {name: value for name, value in vars(question).items() if value != defaults[name]}
+    return {name: value for name, value in answers.items() if value != defaults[name]}

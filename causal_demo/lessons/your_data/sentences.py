@@ -41,6 +41,17 @@ def outcome_name(findings: Findings) -> str:
     return name if success is None or label_key(success) in ("1", "yes") else f"{name} = {success}"
 
 
+def aim(findings: Findings) -> str:
+    return f"{findings.question.better.capitalize()} of {outcome_name(findings)} counts as better."
+
+
+def priced_unit(findings: Findings) -> str:
+    """What the margin is earned on."""
+    if findings.question.better == "less":
+        return "case avoided" if findings.analysis.study.is_yes_no else "unit saved"
+    return "success" if findings.analysis.study.is_yes_no else "unit of outcome"
+
+
 def title(findings: Findings) -> str:
     treatment = quoted(findings.analysis.study.treatment_name)
     return f"What did {treatment} do to {outcome_name(findings)}?"

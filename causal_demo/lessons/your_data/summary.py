@@ -43,6 +43,7 @@ def summarise(source: Source, findings: Findings, extras: Extras) -> dict[str, A
         }
     return {
         "question": sentences.title(findings),
+        "better": findings.question.better,
         "effects": effects,
         "rows": {label: {"kept": kept, "left_out": out} for label, kept, out in findings.rows},
         "notes": [*source.notes, *findings.notes],

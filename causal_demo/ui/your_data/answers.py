@@ -83,6 +83,10 @@ class Answers:
         options = self.successes(outcome)
         return chosen(self.desk, ("success", outcome), options, suggest.suggest_success(options))
 
+    def better(self, outcome: str) -> str:
+        roles = (outcome, self.success(outcome))
+        return str(self.desk.answers.get(("better", *roles), suggest.suggest_better(*roles)))
+
     def reasons(self, action: str, outcome: str) -> dict[str, str]:
         roles = (action, self.control(action), outcome)
         return self.desk.once(roles, lambda: suggest.reasons_to_leave_out(self.table, *roles))
@@ -114,6 +118,7 @@ class Answers:
             randomized,
             "ate" if is_amount or randomized else said.get("estimand", "ate"),
             blank_is_zero=bool(self.blanks(outcome) and said.get("blank_is_zero")),
+            better=self.better(outcome),
         )
 
     def extras(self, question: Question) -> Extras:
@@ -134,12 +139,9 @@ class Answers:
         margin = said.get(("margin", question.outcome))
         currency = self.desk.currencies.get(question.outcome, "")
         return Terms(
-            margin=1.0 if margin is None else margin,
             costs={arm: said.get(("cost", label_key(arm)), 0.0) for arm in self.arms(question)},
             budget=inf if budget is None else budget,
-            currency=said.get("currency") or currency or "$",
-            is_priced=margin is not None or suggest.is_money(question.outcome, currency),
-        )
+        ).in_money(question.outcome, currency, margin, said.get("currency"))
 
 
 def fill_in(desk: Desk, question: Question, extras: Extras, terms: Terms) -> None:

@@ -6,9 +6,9 @@ from math import isfinite
 import pandas as pd
 import streamlit as st
 
-from causal_demo.lessons.your_data import advice
+from causal_demo.lessons.your_data import advice, sentences
 from causal_demo.lessons.your_data.findings import Findings
-from causal_demo.lessons.your_data.plans import contact_list
+from causal_demo.lessons.your_data.plans import contact_list, last_rows
 from causal_demo.lessons.your_data.question import Terms
 from causal_demo.reports import sections
 from causal_demo.reports.blocks import Aside, Heading
@@ -24,10 +24,11 @@ from causal_demo.ui.your_data.prices import Prices, price_sliders
 from causal_demo.ui.your_data.reading import describe, read_upload
 from causal_demo.ui.your_data.results import findings_for, pick_arm
 from causal_demo.ui.your_data.widgets import choose, go_to, pick, progress_bar, show, uploader
+from causal_demo.words import counted
 
 _OPENING = (
     "Whom should you contact next?",
-    "Profit on customers like these, each judged by models that never saw them.",
+    "Profit on customers like these, judged on held-out rows.",
 )
 _AMOUNT_OPENING = ("How much should you give?", "Profit if every row got the same amount.")
 
@@ -57,9 +58,12 @@ def decide(answers: Answers) -> None:
 
     def scene(prices: Prices) -> None:
         controls(prices, ["cost", "margin", "budget"], private=True)
-        show(*sections.decision(findings, arm, extras, prices.applied_to(terms, arm), axis))
+        # A drag reruns the scene alone, outside the step's own guard.
+        with errors_as_notices(elements.notice):
+            show(*sections.decision(findings, arm, extras, prices.applied_to(terms, arm), axis))
 
     title, standfirst = _AMOUNT_OPENING if findings.is_amount else _OPENING
+    standfirst = f"{standfirst} {sentences.aim(findings)}"
     with stage(title, standfirst, sliders, scene) as request, st.container(key="below"):
         with errors_as_notices(elements.notice):
             _below(answers, findings, arm, terms)
@@ -101,8 +105,9 @@ def _list(answers: Answers, findings: Findings, arm: Hashable, terms: Terms) -> 
             return
         describe(desk, "newcomers", reading)
         newcomers = reading.table
-    columns = list((answers.table if newcomers is None else newcomers).columns)
-    label, blank = "Which column identifies a customer?", "None: keep every column"
+    table = answers.table if newcomers is None else newcomers
+    columns = list(table.columns)
+    label, blank = "Which column identifies a customer?", "None: keep every row and column"
     identifier = pick(
         desk, "identifier", label, columns, answers.identifier, blank=blank, width=520
     )
@@ -115,12 +120,15 @@ def _list(answers: Answers, findings: Findings, arm: Hashable, terms: Terms) -> 
         download("List as CSV", "customers.csv", lambda: to_csv(listed()))
     show(
         Aside(
-            "Every row is listed, best first, with the action to take and its expected effect and "
+            "Everyone is listed, best first, with the action to take and its expected effect and "
             "profit. Open the Excel file in Excel, which would strip leading zeros from a CSV."
-            + (
-                " A customer with several rows is listed for each."
-                if findings.question.cluster
-                else ""
-            )
         )
     )
+    if (people := int(last_rows(table, identifier).sum())) < len(table):
+        show(
+            Aside(
+                f"These {len(table):,} rows hold {counted(people, 'customer')}. Each is listed "
+                "once, as their last row in the table describes them, so put the newest rows "
+                "last. The chart counts rows, so its numbers are not the list’s."
+            )
+        )

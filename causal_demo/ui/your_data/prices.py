@@ -8,6 +8,7 @@ from uuid import uuid4
 from causal_demo.lessons.settings import Control, Settings, slider
 from causal_demo.lessons.your_data.findings import Findings
 from causal_demo.lessons.your_data.question import Terms
+from causal_demo.lessons.your_data.sentences import priced_unit
 from causal_demo.tables.labels import label_key
 
 STEPS = 200
@@ -52,7 +53,7 @@ def price_sliders(findings: Findings, arm: Hashable, terms: Terms) -> Prices:
     top_budget = round_up(max(units * (2 * now or top_cost / 2), 1.1 * limit))
     unit, code = ("$", "") if terms.currency == "$" else ("", f" ({terms.currency})")
     action = "unit" if findings.is_amount else "contact"
-    outcome = "success" if findings.units(arm).is_rate else "unit of outcome"
+    outcome = priced_unit(findings)
 
     def money(start: float, label: str, top: float, tip: str) -> float:
         step = float(f"{top / STEPS:.3g}")

@@ -25,6 +25,7 @@ _CHOSEN = {
     "rule": "By a rule, by judgement or by their own choice",
     "unknown": "I don’t know",
 }
+_BETTER = {"more": "More of it, as with sales", "less": "Less of it, as with churn or cost"}
 _ESTIMANDS = {"ate": "Everyone in the table", "att": "Only those who got the action"}
 
 
@@ -74,8 +75,11 @@ def _action_and_outcome(answers: Answers) -> None:
         pick(desk, "outcome", "Which column says how it turned out?", answers.columns, outcome)
     with right:
         if outcome and (options := answers.successes(outcome)):
-            label, about = "Which value is the success that you want?", ("success", outcome)
+            label, about = "Which value do you want to count?", ("success", outcome)
             pick(desk, "success", label, options, answers.success(outcome), about=about)
+    if outcome:
+        label, aim = "Which is better for you?", ("better", outcome, answers.success(outcome))
+        choose(desk, "better", label, _BETTER, answers.better(outcome), about=aim, horizontal=True)
     if outcome and (blanks := answers.blanks(outcome)):
         label = f"{literal(outcome)} is blank in {counted(blanks, 'row')}. What does that mean?"
         meanings = {False: "Unknown: leave them out", True: "Zero: nothing happened"}
@@ -165,6 +169,8 @@ def _money(answers: Answers, question: Question) -> None:
 
     with st.container(horizontal=True, key="prices"):
         each = "one success" if question.success else f"one unit of {literal(question.outcome)}"
+        if question.better == "less":
+            each = "one case avoided" if question.success else f"{each} saved"
         tip = "If the outcome is revenue and you keep 30% of it, this is 0.3."
         about, margin = ("margin", question.outcome), terms.margin if terms.is_priced else None
         amount(

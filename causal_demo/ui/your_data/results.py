@@ -32,7 +32,7 @@ def findings_for(answers: Answers) -> Findings:
 def pick_arm(answers: Answers, findings: Findings) -> Hashable:
     """Where there are several actions, the one to look at: at first, the strongest."""
     arms = {str(arm): arm for arm in findings.analysis.arms}
-    strongest = max(arms, key=lambda name: findings.effect(arms[name]).value)
+    strongest = max(arms, key=lambda name: findings.gain(arms[name]).value)
     if len(arms) == 1:
         return arms[strongest]
     now = answers.desk.answers.get("arm")

@@ -70,10 +70,18 @@ def pick(
 
 
 def choose(
-    desk: Desk, key: str, label: str, options: Mapping[T, str], suggested: T, **extras: Any
+    desk: Desk,
+    key: str,
+    label: str,
+    options: Mapping[T, str],
+    suggested: T,
+    *,
+    about: Any = None,
+    **extras: Any,
 ) -> T:
     """One of our own few answers."""
-    kept = remembered(desk, key, key, chosen(desk, key, options, suggested))
+    about = about or key
+    kept = remembered(desk, key, about, chosen(desk, about, options, suggested))
     answer: T = st.radio(label, list(options), format_func=options.__getitem__, **kept, **extras)
     return answer
 
