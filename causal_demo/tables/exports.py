@@ -34,6 +34,8 @@ def to_excel(table: pd.DataFrame) -> bytes:
     for name in safe.select_dtypes("integer"):
         if (safe[name].abs() >= 10**15).any():  # Excel keeps 15 digits of a number.
             safe[name] = safe[name].astype("str")
+    for name in safe.select_dtypes("datetimetz"):  # Excel has no time zones.
+        safe[name] = safe[name].astype("str")
     options = {"in_memory": True, "strings_to_formulas": False, "strings_to_urls": False}
     file = io.BytesIO()
     with pd.ExcelWriter(file, engine="xlsxwriter", engine_kwargs={"options": options}) as writer:

@@ -210,6 +210,26 @@ def test_a_formula_error_is_a_blank_with_a_note():
     assert "“#DIV/0!” or “#N/A” as blank (2 cells, from line 3)" in table.attrs["notes"][0]
 
 
+def test_a_number_in_a_workbook_is_not_reread_with_another_columns_decimal_comma():
+    sheet = pd.DataFrame({"y": [1.234, "n/a", 2.125], "z": ["1,5", "2,5", "3,25"]})
+    table = read(workbook(data=sheet))
+    assert table.fillna(0).to_dict("list") == {"y": [1.234, 0, 2.125], "z": [1.5, 2.5, 3.25]}
+
+
+def test_an_accountants_dash_is_zero():
+    table = read('who,spend\na, $ -   \nb,"$1,200.00"\nc,($5.00)\n')
+    assert table["spend"].tolist() == [0, 1200, -5]
+    assert "“spend”: read “$ -” as zero." in table.attrs["notes"]
+
+
+def test_a_row_of_sums_is_left_out_whatever_it_is_called():
+    assert read("who,group,y\na,x,1\nb,y,2\nc,x,5\nAll 3,,8\n")["y"].tolist() == [1, 2, 5]
+
+
+def test_ids_that_a_spreadsheet_has_rounded_are_pointed_out():
+    assert "rounded" in read("user_id,y\n1.23457E+15,1\n1.23457E+15,2\n").attrs["notes"][0]
+
+
 def test_the_currency_is_remembered():
     assert read_file(io.StringIO(FORMS["euros"])).currencies == {"spend": "€"}
 

@@ -24,6 +24,8 @@ _BLANKS_AMONG_VALUES = [
 ]
 _ANSWERS = {"yes", "no", "y", "n", "true", "false"}
 _FEW_LABELS = 20
+_ACCOUNTING_ZERO = r"^(\p{Sc} *-|- *\p{Sc})$"
+_ROUNDED = r"^\d[.,]\d+E\+\d\d$"
 _ID = re.compile(r"(?i:(^|[\W_])(id|uuid|guid|key|seqn))$|[a-z]I[Dd]$|^(?i:id)[\W_]")
 
 
@@ -130,6 +132,15 @@ def _examine(name: str, text: pa.ChunkedArray, cells: Cells) -> _Column:
     )
     if pc.any(trimmed).as_py():
         column.notes.append("took off the spaces around values")
+    dashes = pc.match_substring_regex(column.values, _ACCOUNTING_ZERO)
+    if pc.any(dashes).as_py():
+        column.notes.append(f"read {quoted(column.values.filter(dashes)[0].as_py())} as zero")
+        column.values = pc.if_else(dashes, pa.scalar("0", column.values.type), column.values)
+    if is_named_as_id(name) and pc.any(pc.match_substring_regex(column.values, _ROUNDED)).as_py():
+        column.notes.append(
+            "a spreadsheet has rounded these IDs, as in 1.23E+15, so different customers may now "
+            "share one. Export them again as text"
+        )
     lower = pc.utf8_lower(column.values)
     blank = pc.is_in(lower, pa.array(_BLANKS, lower.type))
     maybe_blank = pc.or_(blank, pc.is_in(lower, pa.array(_BLANKS_AMONG_VALUES, lower.type)))

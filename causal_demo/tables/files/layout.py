@@ -188,7 +188,8 @@ def _totals(cells: Cells, rows: Integers) -> Integers:
         elif len(labelled) <= min(HEAD_ROWS, len(rows) / 3):
             gaps = _row(cells, rows[0]).count("")
             found += [row for row in labelled if _row(cells, row).count("") > gaps]
-    if not found and not last[0] and _sums_the_rest(cells, rows):
+    has_gaps = not last[0] or last.count("") > _row(cells, rows[0]).count("")
+    if not found and has_gaps and _sums_the_rest(cells, rows):
         found.append(rows[-1])
     return np.unique(np.array(found, dtype=np.intp))
 

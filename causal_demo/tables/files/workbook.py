@@ -122,6 +122,12 @@ def _text(cell: Any) -> str:
     return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
 
 
+def _beside_text(cell: Any) -> str:
+    """A number that the workbook knows to be 1.234 must never be read as a thousand."""
+    is_doubtful = isinstance(cell, float) and re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", str(cell))
+    return f"{cell}0" if is_doubtful else _text(cell)
+
+
 def _column(cells: Sequence[Any]) -> pa.ChunkedArray:
     """Numbers and dates keep the type that the workbook gave them; a mixed column becomes text."""
     values = [None if isinstance(cell, CellError) or cell == "" else cell for cell in cells]
@@ -133,5 +139,7 @@ def _column(cells: Sequence[Any]) -> pa.ChunkedArray:
     elif kinds and all(issubclass(kind, date) for kind in kinds):
         column = pa.array(np.array(values, dtype="datetime64[us]"), from_pandas=True)
     else:
-        column = pa.array([None if cell is None else _text(cell) for cell in values], pa.string())
+        column = pa.array(
+            [None if cell is None else _beside_text(cell) for cell in values], pa.string()
+        )
     return pa.chunked_array([column])
