@@ -92,6 +92,22 @@ def test_the_decision_follows_the_direction_that_she_chose(app):
     assert app.session_state["desk"].findings.question.sign == -1
 
 
+def test_the_report_waits_its_turn_and_stays_on_this_machine(app, monkeypatch):
+    at(app, STEPS[-1])
+    turns, workers = [], results.heavy.workers
+    monkeypatch.setattr(results.heavy, "workers", lambda **how: turns.append(how) or workers(**how))
+    monkeypatch.setattr(results, "analysis_report", lambda *_: "")
+    next(b for b in app.button if b.label == "Download the report").click().run()
+    assert turns == [{"private": True}]
+    assert "fault" not in words_on(app)
+
+
+def test_a_repeated_customer_is_said_to_be_listed_once(app):
+    table = app.session_state["desk"].table
+    table["customer_id"] = [f"c{row % 200}" for row in range(600)]
+    assert "600 rows hold 200 customers" in at(app, DECIDE)
+
+
 def test_prices_refit_nothing(app):
     before, fit = at(app, DECIDE), app.session_state["desk"].findings
     known = set(fit._known)

@@ -10,7 +10,7 @@ from causal_demo.reports import sections
 from causal_demo.reports.analysis import analysis_report
 from causal_demo.reports.blocks import Aside, Heading, Points
 from causal_demo.tables.exports import to_csv
-from causal_demo.ui import elements
+from causal_demo.ui import elements, heavy
 from causal_demo.ui.privacy import download
 from causal_demo.ui.your_data.answers import Answers
 from causal_demo.ui.your_data.desk import DECIDE
@@ -91,12 +91,13 @@ def take_away(answers: Answers) -> None:
         "One file with the question, the answer, the charts, the checks and the assumptions.",
     )
     show(*(sentences.answer(findings, arm) for arm in findings.analysis.arms))
-    download(
-        "Download the report",
-        "report.html",
-        lambda: analysis_report(desk.source, findings, extras, terms).encode(),
-        primary=True,
-    )
+
+    def report() -> bytes:
+        # It fits whatever steps 3 and 4 have not, such as the checks for the other actions.
+        with heavy.workers(private=True):
+            return analysis_report(desk.source, findings, extras, terms).encode()
+
+    download("Download the report", "report.html", report, primary=True)
     show(
         Aside("It opens offline in any browser and prints well. It holds none of your rows."),
         Heading("Reproduce it"),
