@@ -19,6 +19,8 @@ from causal_demo.tables.study import Study
 
 TREE_FEATURES = 16
 RELEVANCE_ROWS = 1_000
+# Where the search found no effect terms, the kernel may still try the baseline's features.
+BASELINE_IN_EFFECT = 0.002
 
 
 @dataclass(frozen=True)
@@ -74,12 +76,13 @@ def _candidates(features: Array, arm: Integers, outcome: Floats, seed: int) -> P
     overall = relevance[0] + on_effect / 2
     # For the kernel each arm's root is centred, which leaves the first root the average outcome.
     contrasts = np.column_stack([np.ones(arms), np.eye(arms)[:, 1:] - flags[:, 1:].mean(axis=0)])
-    by_root = np.array([overall, *[on_effect + 0.002 * relevance[0]] * (arms - 1)])
+    by_root = np.array([overall, *[on_effect + BASELINE_IN_EFFECT * relevance[0]] * (arms - 1)])
     kernel = fit_kernel(extended, contrasts[arm], outcome, by_root, seed)
     bent = [fit_bent(features[arm == k], outcome[arm == k]) for k in range(arms)]
     leading = np.argsort(-overall, kind="stable")[:TREE_FEATURES]
     trees = s_learner(_trees(len(arm), seed), extended[:, leading], arm, outcome)
 
+    # A product of outliers can run wild on a new row. Chances stay between 0 and 1.
     span = np.ptp(outcome)
     room = 0 if (outcome.min(), outcome.max()) == (0, 1) else span / 2
     low, high = outcome.min() - room, outcome.max() + room

@@ -60,6 +60,7 @@ def _basis(
     used = used[relevance[used] > 1e-3 * relevance.max()]
     if not len(used):
         return lambda rows: np.ones((len(rows), 1), np.float32)
+    # Relevance is a variance. Its fourth root keeps the lesser features in play.
     stretch = ((relevance[used] / relevance.max()) ** 0.25 / reach).astype(np.float32)
     marks = features[stream.permutation(len(features))[:landmarks]][:, used] * stretch
 

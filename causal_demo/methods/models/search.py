@@ -16,7 +16,14 @@ MOST_FACTORS = 4
 MOST_TERMS = 130
 PARENTS_PER_ROUND = 24
 OFFERS_PER_ROUND = 110
+# Caps that keep one strong feature from taking all the offers.
+OFFERS_PER_PARENT_AND_FEATURE, OFFERS_PER_FEATURE = 4, 14
+RUNNERS_UP = 50
 SEARCH_STEPS, AVERAGING_STEPS = 60, 400
+# A round that raises the log likelihood by less than this found nothing. Two in a row end it all.
+LEAST_GAIN = 4
+# A parent's place in the queue, in turns: chosen terms go early, and unused features late.
+CHOSEN_DELAY, UNUSED_DELAY = -0.7, 0.6
 
 # The prior. A term's size is in standard deviations of the outcome; an effect's is a share of that.
 TERM_SIZE, EFFECT_SIZE = 0.4, 0.5
@@ -71,7 +78,7 @@ class Search:
             is_last = turn == rounds - 1 or idle >= 1
             fitted = self._fit(pool, noise, AVERAGING_STEPS if is_last else SEARCH_STEPS)
             gain = len(self.outcome) / 2 * np.log(noise / self._noise())
-            idle = idle + 1 if gain < 4 else 0
+            idle = idle + 1 if gain < LEAST_GAIN else 0
             if is_last and (idle or turn == rounds - 1):
                 break
         return fitted
@@ -92,11 +99,9 @@ class Search:
         parents = self._parents()
         gains = self.library.gains(self._values(parents), self.residual, noise / TERM_SIZE**2)
         features = self.library.feature
-        merit = (
-            gains / (2 * noise)
-            + (self.library.log_prior + np.log(self._taste()[features]))[:, None]
-        )
-        merit += np.array([-1.0 * len(parent.factors) for parent in parents])
+        prior = self.library.log_prior + np.log(self._feature_shares()[features])
+        merit = gains / (2 * noise) + prior[:, None]
+        merit -= [len(parent.factors) for parent in parents]
         starts = np.flatnonzero(np.diff(self.library.family, prepend=-1))
         # One offer per family, or the list would fill with the same step at neighbouring knots.
         is_top = merit == np.maximum.reduceat(merit, starts)[self.library.family]
@@ -107,7 +112,10 @@ class Search:
         per_feature: Counter[int] = Counter()
         for shape, owner in zip(shapes[order].tolist(), owners[order].tolist(), strict=True):
             feature = int(features[shape])
-            if per_pair[owner, feature] < 4 and per_feature[feature] < 14:
+            if (
+                per_pair[owner, feature] < OFFERS_PER_PARENT_AND_FEATURE
+                and per_feature[feature] < OFFERS_PER_FEATURE
+            ):
                 per_pair[owner, feature] += 1
                 per_feature[feature] += 1
                 offers.append(parents[owner].times(shape))
@@ -124,8 +132,10 @@ class Search:
             for root in range(len(self.roots))
             if 0 < len(stem) < MOST_FACTORS
         }
-        near |= {t: -0.7 for term in self.chosen for t in (term, *term.parts()) if t in near}
-        far = {Term(0, (line,)): 0.6 for line in self.lines}
+        near |= {
+            t: CHOSEN_DELAY for term in self.chosen for t in (term, *term.parts()) if t in near
+        }
+        far = {Term(0, (line,)): UNUSED_DELAY for line in self.lines}
         turns = {
             t: self.visits[t] + delay + self.stream.random() for t, delay in (far | near).items()
         }
@@ -153,7 +163,8 @@ class Search:
         factors = [factor for term in self.chosen for factor in term.factors]
         return np.bincount(self.library.feature[factors], minlength=self.features)
 
-    def _taste(self) -> Floats:
+    def _feature_shares(self) -> Floats:
+        """The prior chance that the next factor is of each feature."""
         uses = self._uses()
         return (uses + OPEN_MINDEDNESS / self.features) / (int(uses.sum()) + OPEN_MINDEDNESS)
 
@@ -163,30 +174,21 @@ class Search:
         def kind(term: Term) -> tuple[bool, int]:
             return bool(self.is_baseline[term.root]), len(term.factors)
 
-        chosen, kinds, uses = (
-            set(self.chosen),
-            Counter(map(kind, self.chosen)),
-            self._uses().tolist(),
-        )
+        chosen, kinds = set(self.chosen), Counter(map(kind, self.chosen))
+        uses, spare = self._uses().tolist(), OPEN_MINDEDNESS / self.features
         total = sum(uses) + OPEN_MINDEDNESS
-        odds = []
-        for term in pool:
+
+        def log_odds(term: Term) -> float:
             own = term in chosen  # A term is no evidence for itself.
             is_baseline, order = kind(term)
-            expected = (BASELINE_TERMS if is_baseline else EFFECT_TERMS) * PER_EXTRA_FACTOR ** (
-                order - 1
-            )
+            expected = BASELINE_TERMS if is_baseline else EFFECT_TERMS
+            expected *= PER_EXTRA_FACTOR ** (order - 1)
             chance = (kinds[kind(term)] - own + expected) * factorial(order)
             for factor in term.factors:
-                chance *= (
-                    uses[self.library.feature[factor]] - own + OPEN_MINDEDNESS / self.features
-                ) / total
-            odds.append(
-                min(log(chance) + self.library.log_prior[list(term.factors)].sum(), 0)
-                if order
-                else np.inf
-            )
-        return np.array(odds)
+                chance *= (uses[self.library.feature[factor]] - own + spare) / total
+            return min(log(chance) + float(self.library.log_prior[list(term.factors)].sum()), 0)
+
+        return np.array([log_odds(term) if term.factors else np.inf for term in pool])
 
     def _fit(self, pool: list[Term], noise: float, steps: int) -> dict[Term, float]:
         values = self._values(pool, extra=1)
@@ -196,7 +198,7 @@ class Search:
             [TERM_SIZE * (1 if self.is_baseline[t.root] else EFFECT_SIZE) for t in pool]
         )
         ridge = noise / sizes**2
-        ridge[: len(self.bare)] = 1e-3
+        ridge[: len(self.bare)] = 1e-3  # The roots themselves are all but free.
         start = np.arange(len(pool)) < len(self.chosen)
         average = average_models(
             gram,
@@ -209,7 +211,7 @@ class Search:
         )
         self.residual = self.outcome - average.coefficients.astype(np.float32) @ values[:-1]
         self.chosen = [pool[i] for i in np.flatnonzero(average.best)][:MOST_TERMS]
-        likeliest = np.argsort(-average.inclusion * ~average.best, kind="stable")[:50]
+        likeliest = np.argsort(-average.inclusion * ~average.best, kind="stable")[:RUNNERS_UP]
         self.runners_up = [pool[i] for i in likeliest if average.inclusion[i] > 0]
         kept = np.flatnonzero(average.inclusion > 1e-3)
         return {pool[i]: float(average.coefficients[i]) for i in kept}
