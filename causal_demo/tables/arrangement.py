@@ -28,8 +28,10 @@ def row_order(row_prints: Array, cluster: Integers | None, seed: int) -> Integer
 def deal_folds(stratum: Integers, cluster: Integers | None) -> Integers:
     """Deal shuffled rows, or whole clusters, into folds like cards, one stratum after another."""
     rows = len(stratum)
-    # With more rows, each model has enough to learn from in a smaller share of them.
-    folds = 5 if rows <= 20_000 else 3 if rows <= 100_000 else 2
+    # With more rows, each model has enough to learn from in a smaller share of them. A small arm
+    # has none to spare.
+    is_scarce = rows <= 2_500 or (rows <= 20_000 and np.bincount(stratum).min() < 500)
+    folds = 5 if is_scarce else 3 if rows <= 100_000 else 2
     unit = np.arange(rows) if cluster is None else cluster
     rarest = np.full(unit.max() + 1, stratum.max())
     np.minimum.at(rarest, unit, stratum)

@@ -60,14 +60,14 @@ class Search:
         self.library, self.stream, self.features = library, stream, len(columns)
         self.roots = np.ascontiguousarray(roots.T, dtype=np.float32)
         self.outcome = self.residual = outcome.astype(np.float32)
-        self.shape_values = lru_cache(maxsize=400)(lambda place: library.shapes[place](columns))
+        self.shape_values = lru_cache(maxsize=400)(lambda place: library.shape(place)(columns))
         self.twins = lru_cache(maxsize=None)(library.twins)
         self.bare = [Term(root) for root in range(len(self.roots))]
         self.is_baseline = np.ptp(roots, axis=0) == 0
         self.chosen = list(self.bare)
         self.runners_up: list[Term] = []
         self.visits: Counter[Term] = Counter()
-        self.lines = [i for i, shape in enumerate(library.shapes) if shape.kind == "line"]
+        self.lines = [place for place, kind in enumerate(library.kind) if kind == "line"]
 
     def run(self, rounds: int) -> dict[Term, float]:
         idle = 0

@@ -37,21 +37,26 @@ class Shape(NamedTuple):
 
 @dataclass(frozen=True)
 class ShapeLibrary:
-    """Every shape on offer. A family is one kind on one feature, and lies together in `shapes`."""
+    """Every shape on offer. A family is one kind on one feature, and has neighbouring places."""
 
-    shapes: list[Shape]
+    # By place. Thousands of `Shape`s that are never chosen would keep the garbage collector busy.
+    kind: list[str]
+    knot: list[float]
     feature: Array
     family: Array
     log_prior: Floats
     _rows_in_bin: sparse.csc_array
     _value_in_bin: sparse.csr_array
 
+    def shape(self, place: int) -> Shape:
+        return Shape(int(self.feature[place]), self.kind[place], self.knot[place])
+
     def twins(self, place: int) -> list[int]:
         """The shape of each kind, on the same feature, whose knot is nearest to this one's."""
-        shape = self.shapes[place]
-        first, last = np.searchsorted(self.feature, [shape.feature, shape.feature + 1])
-        nearest = sorted(range(first, last), key=lambda i: -abs(self.shapes[i].knot - shape.knot))
-        return list({self.shapes[i].kind: i for i in nearest}.values())
+        feature, _, knot = self.shape(place)
+        first, last = np.searchsorted(self.feature, [feature, feature + 1])
+        nearest = sorted(range(first, last), key=lambda other: -abs(self.knot[other] - knot))
+        return list({self.kind[other]: other for other in nearest}.values())
 
     def gains(self, parents: Array, residual: Array, ridge: float) -> Floats:
         """How much squared error each shape times each parent would remove: shapes by parents.
@@ -72,7 +77,8 @@ def shape_library(columns: Array) -> ShapeLibrary:
     features, rows = columns.shape
     most_bins = int(np.clip(np.sqrt(rows), 8, 96))
     most_codes = min(MOST_CODES, most_bins // 2)
-    shapes: list[Shape] = []
+    kinds: list[str] = []
+    all_knots: list[float] = []
     family_sizes, blocks = [], []
     bins = np.empty((rows, features), dtype=np.int32)
     first_bin = 0
@@ -86,16 +92,18 @@ def shape_library(columns: Array) -> ShapeLibrary:
         for kind, knots in _knots(
             edges, centres if len(edges) < most_codes else centres[:0]
         ).items():
-            shapes += [Shape(feature, kind, knot) for knot in knots.tolist()]
+            kinds += [kind] * len(knots)
+            all_knots += knots.tolist()
             family_sizes.append(len(knots))
             block.append(np.atleast_2d(KINDS[kind][0](centres, knots[:, None])))
         blocks.append(sparse.csr_array(np.vstack(block).astype(np.float32)))
     family = np.repeat(np.arange(len(family_sizes)), family_sizes)
     # A straight line is the likeliest shape. Neighbouring knots are too alike to count in full.
-    odds = np.array([1.0 if shape.kind == "line" else 0.2 for shape in shapes])
+    odds = np.array([1.0 if kind == "line" else 0.2 for kind in kinds])
     return ShapeLibrary(
-        shapes,
-        np.array([shape.feature for shape in shapes], dtype=int),
+        kinds,
+        all_knots,
+        np.repeat(np.arange(features), [block.shape[0] for block in blocks]),
         family,
         np.log(odds / np.sqrt(np.array(family_sizes, dtype=int)[family])),
         sparse.csc_array(

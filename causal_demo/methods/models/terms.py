@@ -68,14 +68,14 @@ def fit_terms(
     scale = float(leftover.std())
     fitted = dict(zip(bare, levels, strict=True))
     leading: list[Term] = []
-    if library.shapes and scale > 1e-12 * np.abs(outcome).max():
+    if library.kind and scale > 1e-12 * np.abs(outcome).max():
         search = Search(library, columns, roots, leftover / scale, stream)
         for term, coefficient in search.run(rounds).items():
             fitted[term] = fitted.get(term, 0.0) + scale * coefficient
         leading = search.chosen[count:]
 
     def shapes_of(term: Term) -> tuple[Shape, ...]:
-        return tuple(library.shapes[factor] for factor in term.factors)
+        return tuple(map(library.shape, term.factors))
 
     terms = [(term.root, shapes_of(term), float(size)) for term, size in fitted.items()]
     return TermModel(count, terms, [shapes_of(term) for term in leading])
