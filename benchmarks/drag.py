@@ -71,7 +71,7 @@ class Drag:
         return [name for name in names if getattr(self, name)]
 
 
-def drag(page, name, seconds=3.0, *, until_redraws=None):
+def drag(page, name, seconds=2.0, *, until_redraws=None):
     """Sweep a slider for `seconds`, and report what happened before the button came up."""
     control = slider(page, name)
     box = control.bounding_box()

@@ -52,7 +52,7 @@ with about:
     if asked:
         try:
             roster = class_list(pasted, uploaded)
-            with heavy.workers(private=True), st.spinner("Simulating a shop for each student…"):
+            with heavy.private_work(), st.spinner("Simulating a shop for each student…"):
                 homework = set_homework(roster, passphrase, assignment)
             for note in roster.notes:
                 notice(note)

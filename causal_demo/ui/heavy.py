@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Hashable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from importlib import import_module
 from threading import Condition, Lock
 
@@ -15,6 +15,8 @@ from causal_demo.lessons.settings import Settings
 from causal_demo.words import counted
 
 PATIENCE_SECONDS = 0.4
+# A table this small is analysed in less time than the workers take to start.
+SMALL_CELLS = 200_000
 
 
 class Line:
@@ -68,13 +70,18 @@ def refit(settings: Settings, slot: DeltaGenerator) -> Iterator[None]:
 
 
 @contextmanager
-def workers(*, private: bool = False) -> Iterator[None]:
-    """A turn at the worker processes, for everything inside that goes through joblib.
-
-    `private` work never leaves this machine, even if there is a cluster.
-    """
-    scheduler = None if private else os.environ.get("CAUSAL_DEMO_DASK")
+def workers() -> Iterator[None]:
+    """A turn at the worker processes, or the cluster, for all inside that goes through joblib."""
+    scheduler = os.environ.get("CAUSAL_DEMO_DASK")
     with _turn(_BATCHES, st.empty()), _on_cluster(scheduler) if scheduler else _on_this_machine():
+        yield
+
+
+@contextmanager
+def private_work(cells: int = 0) -> Iterator[None]:
+    """A turn at work on a visitor's data, a table of so many `cells`. It stays on this machine."""
+    is_small = cells <= SMALL_CELLS
+    with _turn(_BATCHES, st.empty()), nullcontext() if is_small else _on_this_machine():
         yield
 
 
@@ -109,4 +116,4 @@ def _turn(line: Line, slot: DeltaGenerator) -> Iterator[None]:
 def _step_back() -> None:
     """Lets the sliders go first when cores are short."""
     if hasattr(os, "nice"):
-        os.nice(10)
+        os.nice(3)

@@ -94,11 +94,13 @@ def test_the_decision_follows_the_direction_that_she_chose(app):
 
 def test_the_report_waits_its_turn_and_stays_on_this_machine(app, monkeypatch):
     at(app, STEPS[-1])
-    turns, workers = [], results.heavy.workers
-    monkeypatch.setattr(results.heavy, "workers", lambda **how: turns.append(how) or workers(**how))
+    turns, turn = [], results.heavy.private_work
+    monkeypatch.setattr(
+        results.heavy, "private_work", lambda size: turns.append(size) or turn(size)
+    )
     monkeypatch.setattr(results, "analysis_report", lambda *_: "")
     next(b for b in app.button if b.label == "Download the report").click().run()
-    assert turns == [{"private": True}]
+    assert turns == [app.session_state["desk"].table.size]
     assert "fault" not in words_on(app)
 
 

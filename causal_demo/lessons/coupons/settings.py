@@ -96,10 +96,8 @@ class CouponSettings(_PerBand, LessonSettings):  # type: ignore[misc,valid-type]
 
     def idle_settings(self) -> frozenset[str]:
         dials = {*BAND_DIALS, *POLICY_DIALS["flat"], *POLICY_DIALS["rule"]}
-        return frozenset(dials - set(self.own_dials))
-
-    def idle_settings(self) -> frozenset[str]:
-        return frozenset(["sees_coupon"] if self.predictor == "perfect" else [])
+        moot = {"sees_coupon"} if self.predictor == "perfect" else set()
+        return frozenset(dials - set(self.own_dials) | moot)
 
     def slow_settings(self) -> frozenset[str]:
         return frozenset(["predictor", "sees_coupon", "randomized_share", "rows", "seed"])

@@ -37,7 +37,7 @@ def decide(answers: Answers) -> None:
     desk, findings = answers.desk, findings_for(answers)
     question, arm = findings.question, pick_arm(answers, findings)
     extras, terms = answers.extras(question), answers.terms(question)
-    with progress_bar() as progress:
+    with progress_bar(answers.table) as progress:
         if findings.is_amount:
             findings.dose_curve()
         else:

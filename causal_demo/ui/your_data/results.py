@@ -22,7 +22,7 @@ def findings_for(answers: Answers) -> Findings:
     desk, question = answers.desk, answers.question()
     if desk.findings is None or desk.findings.question != question:
         desk.findings = None
-        with progress_bar() as progress:
+        with progress_bar(answers.table) as progress:
             progress(0, "Checking the table")
             currency = desk.currencies.get(question.outcome, "")
             desk.findings = examine(answers.table, question, currency, progress)
@@ -78,7 +78,7 @@ def answer(answers: Answers) -> None:
         show(Aside(f"Data: {desk.source.credit}."))
     go_to(desk, DECIDE, "Next: decide whom to contact →")
     # The challenges refit models, so they come last and hold up nothing above or below them.
-    with checks, progress_bar() as progress:
+    with checks, progress_bar(answers.table) as progress:
         show(*sections.challenges(findings, arm, extras, progress))
 
 
@@ -94,7 +94,7 @@ def take_away(answers: Answers) -> None:
 
     def report() -> bytes:
         # It fits whatever steps 3 and 4 have not, such as the checks for the other actions.
-        with heavy.workers(private=True):
+        with heavy.private_work(answers.table.size):
             return analysis_report(desk.source, findings, extras, terms).encode()
 
     download("Download the report", "report.html", report, primary=True)

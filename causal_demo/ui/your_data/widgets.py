@@ -6,6 +6,7 @@ from contextlib import ExitStack, contextmanager
 from functools import cache
 from typing import Any, TypeVar
 
+import pandas as pd
 import streamlit as st
 
 from causal_demo.charts.chart import Chart
@@ -110,7 +111,7 @@ def go_to(desk: Desk, step: str, label: str, *, primary: bool = True) -> None:
 
 
 @contextmanager
-def progress_bar() -> Iterator[Progress]:
+def progress_bar(table: pd.DataFrame) -> Iterator[Progress]:
     """A bar that appears only if there is work to report. That work first waits for its turn."""
     place = st.container()
     slot = place.empty()
@@ -120,7 +121,7 @@ def progress_bar() -> Iterator[Progress]:
         @cache
         def take_turn() -> None:
             with place:
-                stack.enter_context(heavy.workers(private=True))
+                stack.enter_context(heavy.private_work(table.size))
 
         def report(done: float, text: str) -> None:
             take_turn()
