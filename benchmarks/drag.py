@@ -10,9 +10,12 @@ import math
 import sys
 import time
 from dataclasses import dataclass
+from urllib.parse import quote
 
 from benchmarks.browser import chromium, dashboard, open_tab, settle, slider, thumb_at, visit
 from causal_demo.lessons import NAMES
+
+PATHS = ["", *NAMES, "coupons?own_policy=rule", "graph-lab", "plan-a-test"]
 
 WATCH = """() => {
     const charts = [...document.querySelectorAll('.stVegaLiteChart, [data-live]')];
@@ -96,7 +99,7 @@ def drag(page, name, seconds=2.0, *, until_redraws=None):
 def main(paths):
     print("| Page | Tab | Slider | Redraws per second | Faults |\n|---|---|---|--:|---|")
     with dashboard() as url, chromium() as browser:
-        for path in paths or ["", *NAMES, "graph-lab", "plan-a-test"]:
+        for path in paths or PATHS:
             page = visit(browser, f"{url}/{path}")
             done = set()
             for tab in page.get_by_role("tab").all_inner_texts() or [""]:
@@ -107,9 +110,9 @@ def main(paths):
                     result = drag(page, name)
                     rate, faults = result.redraws / result.seconds, ", ".join(result.faults)
                     print(f"| /{path} | {tab} | {name} | {rate:.0f} | {faults or 'none'} |")
-                    for reset in page.get_by_role("button", name="Reset").all():
-                        reset.click()
-                        settle(page)
+                    # Back to where the page opened, on the same tab.
+                    page.goto(f"{url}/{path}{'&' if '?' in path else '?'}tab={quote(tab)}")
+                    settle(page)
             page.context.close()
 
 
