@@ -111,7 +111,8 @@ def _tags(tagged: Sequence[tuple[Line, float]], x: Axis, y: Axis) -> Columns:
     step = (x.high - x.low) / 10
     for line, at in tagged:
         before, level, after = np.interp([at - step, at, at + step], line.x, line.y).tolist()
-        if y.low <= level <= y.high:
+        # A label under its line needs room above the axis.
+        if y.low + line.label_below * (y.high - y.low) / 12 <= level <= y.high:
             align = "left" if (after > before) == line.label_below else "right"
             tags.append((line.label, line.role, at, level, align, 14 if line.label_below else -12))
             continue

@@ -60,7 +60,9 @@ class CouponSettings(_PerBand, LessonSettings):  # type: ignore[misc,valid-type]
         unit="%",
     )
     show_truth: bool = switch(
-        False, "Show the true values", help="What each coupon would bring if the whole band got it."
+        False,
+        "Show the true values ◆",
+        help="What each coupon would bring if the whole band got it.",
     )
     own_policy: str = choice(
         "flat",
