@@ -7,7 +7,8 @@ from tests.support import unavailable
 expect.set_options(timeout=30_000)
 
 
-@pytest.fixture(scope="session")
+# Playwright holds the thread's event loop, which other modules' tests need.
+@pytest.fixture(scope="module")
 def browser():
     if not find_chromium():
         unavailable("No Chromium on PATH. Install it, or set CAUSAL_DEMO_CHROMIUM.")
@@ -16,7 +17,7 @@ def browser():
 
 
 @pytest.fixture(scope="session")
-def site(browser):
+def site():
     """The running dashboard, as a phone in the room would address it."""
     with dashboard() as url:
         yield url.replace("127.0.0.1", CLASSROOM_HOST)
