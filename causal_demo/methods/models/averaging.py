@@ -12,9 +12,8 @@ from causal_demo.arrays import Flags, Floats
 class Average:
     coefficients: Floats
     inclusion: Floats
-    # The likeliest set of columns met, and its log posterior up to a constant.
+    # The likeliest set of columns met.
     best: Flags
-    best_score: float
 
 
 def average_models(
@@ -34,43 +33,46 @@ def average_models(
     makes the average the posterior mean (Zhou and Smith's informed importance tempering).
     """
     count = len(ridge)
-    table = np.asfortranarray(gram + np.diag(np.append(ridge, 0)))
+    table = np.array(gram, order="F")
     diagonal, link = np.einsum("ii->i", table)[:count], table[:count, count]
-    sign = np.ones(count)  # +1 where a step would add the column, -1 where it would drop it.
-    log_ridge, barred = np.log(ridge), np.where(np.isinf(log_odds), -np.inf, 0)
-    log_odds = np.where(np.isinf(log_odds), 0, log_odds)
+    diagonal += ridge
+    is_in, is_forced, log_ridge = np.zeros(count, dtype=bool), np.isinf(log_odds), np.log(ridge)
+    log_odds = np.where(is_forced, 0, log_odds)
+    # What flipping each column would add to the log prior.
+    prior = log_odds + log_ridge / 2
 
     def flip(column: int) -> None:
         # The sweep operator, in place: `link` then holds the coefficients of the columns in.
-        pivot, line = table[column, column], table[:, column].copy()
+        pivot, line = table.item(column, column), table[:, column].copy()
         dger(-1 / pivot, line, line, a=table, overwrite_a=True)
-        table[column, :] = table[:, column] = sign[column] * line / pivot
+        table[column] = table[:, column] = line / (-pivot if is_in[column] else pivot)
         table[column, column] = -1 / pivot
-        sign[column] *= -1
+        is_in[column], prior[column] = not is_in[column], -prior[column]
 
     score = 0.0
-    for column in np.flatnonzero(start):
+    for column in np.flatnonzero(start).tolist():
         score += log_odds[column] + (log_ridge[column] - np.log(diagonal[column])) / 2
-        flip(int(column))
+        flip(column)
     score -= rows / 2 * np.log(table[count, count])
+    prior[is_forced] = -np.inf
 
-    scores, stays = np.empty(steps), np.empty(steps)
+    scores, tops, totals = np.empty((3, steps))
     members, fits = np.empty((steps, count), dtype=bool), np.empty((steps, count))
-    for step, luck in enumerate(stream.random(steps)):
-        shrink = np.maximum(1 - link * link / diagonal / table[count, count], 1e-12)
-        change = sign * (log_odds + log_ridge / 2) + barred
-        change -= (np.log(np.abs(diagonal)) + rows * np.log(shrink)) / 2
-        top = change.max()
-        rates = np.cumsum(np.exp((change - top) / 2))
-        scores[step], stays[step] = score, -top / 2 - np.log(rates[-1])
-        members[step], fits[step] = sign < 0, link
-        chosen = int(np.searchsorted(rates, luck * rates[-1], side="right"))
+    # The arrays are short, so a step costs its calls: these are NumPy's quickest spellings.
+    for step, luck in enumerate(stream.random(steps).tolist()):
+        shrink = np.maximum(1.0 - link * link / diagonal / table.item(count, count), 1e-12)
+        change = prior - 0.5 * (np.log(np.abs(diagonal)) + float(rows) * np.log(shrink))
+        top = change.item(change.argmax())
+        rates = np.add.accumulate(np.exp(0.5 * (change - top)))
+        scores[step], tops[step], totals[step] = score, top, rates[-1]
+        members[step], fits[step] = is_in, link
+        chosen = int(rates.searchsorted(luck * rates[-1], "right"))
         score += change[chosen]
         flip(chosen)
 
+    stays = -tops / 2 - np.log(totals)
     # Models met on the first climb are far less likely than the rest, however long they held.
     stays[: np.argmax(scores >= np.median(scores))] = -np.inf
     weights = np.exp(stays - stays.max())
     weights /= weights.sum()
-    best = int(scores.argmax())
-    return Average(weights @ (fits * members), weights @ members, members[best], scores[best])
+    return Average(weights @ (fits * members), weights @ members, members[scores.argmax()])

@@ -1,5 +1,7 @@
 """How far to trust each of several models, from their predictions for rows they never saw."""
 
+from functools import cache
+
 import numpy as np
 
 from causal_demo.arrays import Floats, Integers
@@ -15,11 +17,13 @@ def blend_weights(predictions: Floats, target: Floats, cluster: Integers | None 
     """
     errors = predictions - target[:, None]
     observations = len(target) if cluster is None else np.count_nonzero(np.bincount(cluster))
-    count = errors.shape[1]
-    blends = np.random.default_rng(0).dirichlet(np.full(count, 0.3), DRAWS)
-    blends = np.vstack([np.eye(count), blends])
-    losses = np.maximum(
-        np.einsum("bi,ij,bj->b", blends, errors.T @ errors, blends, optimize=True), 1e-300
-    )
+    blends = _blends(errors.shape[1])
+    losses = np.maximum(np.einsum("bi,bi->b", blends @ (errors.T @ errors), blends), 1e-300)
     belief = np.exp(-observations / 2 * np.log(losses / losses.min()))
     return np.asarray(belief @ blends / belief.sum())
+
+
+@cache
+def _blends(count: int) -> Floats:
+    """Each model alone, then draws from the prior."""
+    return np.vstack([np.eye(count), np.random.default_rng(0).dirichlet([0.3] * count, DRAWS)])

@@ -51,7 +51,8 @@ def cross_products(columns: Array) -> Floats:
         columns[start : start + 4_096].astype(float) for start in range(0, len(columns), 4_096)
     )
     products: Floats = np.asarray(sum(block.T @ block for block in blocks))
-    return products + np.diag(1e-7 * np.diag(products))
+    np.fill_diagonal(products, products.diagonal() + 1e-7 * products.diagonal())
+    return products
 
 
 def with_constant(features: Array) -> tuple[Array, Integers]:

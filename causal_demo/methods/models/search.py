@@ -61,9 +61,12 @@ class Search:
         self.roots = np.ascontiguousarray(roots.T, dtype=np.float32)
         self.outcome = self.residual = outcome.astype(np.float32)
         self.shape_values = lru_cache(maxsize=400)(lambda place: library.shape(place)(columns))
+        # Lists, which are quicker than arrays to read one item at a time.
+        self.feature_of, self.log_prior = library.feature.tolist(), library.log_prior.tolist()
+        self.family_starts = np.flatnonzero(np.diff(library.family, prepend=-1))
         self.twins = lru_cache(maxsize=None)(library.twins)
         self.bare = [Term(root) for root in range(len(self.roots))]
-        self.is_baseline = np.ptp(roots, axis=0) == 0
+        self.is_baseline = (np.ptp(roots, axis=0) == 0).tolist()
         self.chosen = list(self.bare)
         self.runners_up: list[Term] = []
         self.visits: Counter[Term] = Counter()
@@ -87,9 +90,8 @@ class Search:
         return float(np.mean(self.residual**2)) + 1e-7
 
     def _values(self, terms: list[Term], extra: int = 0) -> Array:
-        values = np.empty((len(terms) + extra, len(self.outcome)), dtype=np.float32)
+        values = self.roots[[term.root for term in terms] + [0] * extra]
         for row, term in zip(values, terms, strict=False):
-            row[:] = self.roots[term.root]
             for factor in term.factors:
                 row *= self.shape_values(factor)
         return values
@@ -98,25 +100,23 @@ class Search:
         """The most promising new terms: some parents, each times its best few shapes."""
         parents = self._parents()
         gains = self.library.gains(self._values(parents), self.residual, noise / TERM_SIZE**2)
-        features = self.library.feature
-        prior = self.library.log_prior + np.log(self._feature_shares()[features])
+        prior = self.library.log_prior + np.log(self._feature_shares()[self.library.feature])
         merit = gains / (2 * noise) + prior[:, None]
         merit -= [len(parent.factors) for parent in parents]
-        starts = np.flatnonzero(np.diff(self.library.family, prepend=-1))
         # One offer per family, or the list would fill with the same step at neighbouring knots.
-        is_top = merit == np.maximum.reduceat(merit, starts)[self.library.family]
+        is_top = merit == np.maximum.reduceat(merit, self.family_starts)[self.library.family]
         shapes, owners = np.nonzero(is_top)
         order = np.argsort(-merit[shapes, owners], kind="stable")[: 30 * OFFERS_PER_ROUND]
         offers: list[Term] = []
-        per_pair: Counter[tuple[int, int]] = Counter()
-        per_feature: Counter[int] = Counter()
+        per_pair = [[0] * self.features for _ in parents]
+        per_feature = [0] * self.features
         for shape, owner in zip(shapes[order].tolist(), owners[order].tolist(), strict=True):
-            feature = int(features[shape])
+            feature = self.feature_of[shape]
             if (
-                per_pair[owner, feature] < OFFERS_PER_PARENT_AND_FEATURE
+                per_pair[owner][feature] < OFFERS_PER_PARENT_AND_FEATURE
                 and per_feature[feature] < OFFERS_PER_FEATURE
             ):
-                per_pair[owner, feature] += 1
+                per_pair[owner][feature] += 1
                 per_feature[feature] += 1
                 offers.append(parents[owner].times(shape))
                 if len(offers) == OFFERS_PER_ROUND:
@@ -170,23 +170,21 @@ class Search:
 
     def _log_odds(self, pool: list[Term]) -> Floats:
         """Kinds of term and features that have proved useful are likelier to be useful again."""
-
-        def kind(term: Term) -> tuple[bool, int]:
-            return bool(self.is_baseline[term.root]), len(term.factors)
-
-        chosen, kinds = set(self.chosen), Counter(map(kind, self.chosen))
+        chosen = set(self.chosen)
+        kinds = Counter((self.is_baseline[root], len(factors)) for root, factors in self.chosen)
         uses, spare = self._uses().tolist(), OPEN_MINDEDNESS / self.features
         total = sum(uses) + OPEN_MINDEDNESS
 
         def log_odds(term: Term) -> float:
             own = term in chosen  # A term is no evidence for itself.
-            is_baseline, order = kind(term)
+            is_baseline, order = self.is_baseline[term.root], len(term.factors)
             expected = BASELINE_TERMS if is_baseline else EFFECT_TERMS
             expected *= PER_EXTRA_FACTOR ** (order - 1)
-            chance = (kinds[kind(term)] - own + expected) * factorial(order)
+            chance, of_shapes = (kinds[is_baseline, order] - own + expected) * factorial(order), 0.0
             for factor in term.factors:
-                chance *= (uses[self.library.feature[factor]] - own + spare) / total
-            return min(log(chance) + float(self.library.log_prior[list(term.factors)].sum()), 0)
+                chance *= (uses[self.feature_of[factor]] - own + spare) / total
+                of_shapes += self.log_prior[factor]
+            return min(log(chance) + of_shapes, 0)
 
         return np.array([log_odds(term) if term.factors else np.inf for term in pool])
 
@@ -200,15 +198,8 @@ class Search:
         ridge = noise / sizes**2
         ridge[: len(self.bare)] = 1e-3  # The roots themselves are all but free.
         start = np.arange(len(pool)) < len(self.chosen)
-        average = average_models(
-            gram,
-            len(self.outcome),
-            ridge,
-            self._log_odds(pool),
-            start,
-            steps,
-            self.stream,
-        )
+        odds, rows = self._log_odds(pool), len(self.outcome)
+        average = average_models(gram, rows, ridge, odds, start, steps, self.stream)
         self.residual = self.outcome - average.coefficients.astype(np.float32) @ values[:-1]
         self.chosen = [pool[i] for i in np.flatnonzero(average.best)][:MOST_TERMS]
         likeliest = np.argsort(-average.inclusion * ~average.best, kind="stable")[:RUNNERS_UP]

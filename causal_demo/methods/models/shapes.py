@@ -47,6 +47,7 @@ class ShapeLibrary:
     log_prior: Floats
     _rows_in_bin: sparse.csc_array
     _value_in_bin: sparse.csr_array
+    _square_in_bin: sparse.csr_array
 
     def shape(self, place: int) -> Shape:
         return Shape(int(self.feature[place]), self.kind[place], self.knot[place])
@@ -69,7 +70,7 @@ class ShapeLibrary:
         leftover = parents * residual - squares * ((parents @ residual) / size)[:, None]
         sums = self._rows_in_bin @ np.ascontiguousarray(np.vstack([leftover, squares]).T)
         fit, overlap = np.hsplit(self._value_in_bin @ sums, 2)
-        spread = self._value_in_bin.power(2) @ sums[:, len(parents) :] - overlap**2 / size
+        spread = self._square_in_bin @ sums[:, len(parents) :] - overlap**2 / size
         return np.asarray(fit**2 / (np.maximum(spread, 0) + ridge + 1e-4 * size))
 
 
@@ -79,45 +80,56 @@ def shape_library(columns: Array) -> ShapeLibrary:
     most_codes = min(MOST_CODES, most_bins // 2)
     kinds: list[str] = []
     all_knots: list[float] = []
-    family_sizes, blocks = [], []
+    widths: list[int] = []
+    family_sizes, owners, curves = [], [], []
     bins = np.empty((rows, features), dtype=np.int32)
-    first_bin = 0
     for feature, values in enumerate(columns):
         edges = _edges(values, most_bins)
-        in_bin = np.searchsorted(edges, values)
+        in_bin = edges.searchsorted(values)
         centres = np.bincount(in_bin, values) / np.maximum(np.bincount(in_bin), 1)
-        bins[:, feature] = first_bin + in_bin
-        first_bin += len(centres)
-        block = [np.empty((0, len(centres)))]
-        for kind, knots in _knots(
-            edges, centres if len(edges) < most_codes else centres[:0]
-        ).items():
+        bins[:, feature] = sum(widths) + in_bin
+        widths.append(len(centres))
+        codes = centres if len(edges) < most_codes else centres[:0]
+        for kind, knots in _knots(edges, codes).items():
             kinds += [kind] * len(knots)
             all_knots += knots.tolist()
+            owners += [feature] * len(knots)
             family_sizes.append(len(knots))
-            block.append(np.atleast_2d(KINDS[kind][0](centres, knots[:, None])))
-        blocks.append(sparse.csr_array(np.vstack(block).astype(np.float32)))
+            curves.append(KINDS[kind][0](centres, knots[:, None]).ravel())
+    value_in_bin = _over_own_bins(curves, np.array(owners, dtype=int), np.array(widths))
     family = np.repeat(np.arange(len(family_sizes)), family_sizes)
     # A straight line is the likeliest shape. Neighbouring knots are too alike to count in full.
     odds = np.array([1.0 if kind == "line" else 0.2 for kind in kinds])
     return ShapeLibrary(
         kinds,
         all_knots,
-        np.repeat(np.arange(features), [block.shape[0] for block in blocks]),
+        np.array(owners, dtype=int),
         family,
         np.log(odds / np.sqrt(np.array(family_sizes, dtype=int)[family])),
         sparse.csc_array(
             (np.ones(bins.size, np.float32), bins.ravel(), np.arange(0, bins.size + 1, features)),
-            shape=(first_bin, rows),
+            shape=(sum(widths), rows),
         ),
-        sparse.block_diag(blocks, format="csr"),
+        value_in_bin,
+        value_in_bin.power(2),
     )
+
+
+def _over_own_bins(curves: list[Array], feature: Array, widths: Array) -> sparse.csr_array:
+    """Shapes by all features' bins, from each shape's values in the bins of its own `feature`."""
+    lengths, first_bin = widths[feature], (widths.cumsum() - widths)[feature]
+    starts = np.append(0, lengths.cumsum())
+    places = np.arange(starts[-1]) + np.repeat(first_bin - starts[:-1], lengths)
+    values = np.concatenate([[], *curves], dtype=np.float32)
+    matrix = sparse.csr_array((values, places, starts), shape=(len(feature), widths.sum()))
+    matrix.eliminate_zeros()
+    return matrix
 
 
 def _edges(values: Array, most_bins: int) -> Array:
     """Cuts between neighbouring values: all of them if there are few, else at quantiles."""
     ordered = np.sort(values)
-    distinct = ordered[np.r_[True, ordered[1:] > ordered[:-1]]]
+    distinct = ordered[np.append(True, ordered[1:] > ordered[:-1])]
     below = np.arange(len(distinct) - 1)
     if len(distinct) > most_bins:
         quantiles = ordered[np.arange(1, most_bins) * len(values) // most_bins]
