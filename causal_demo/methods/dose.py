@@ -40,9 +40,9 @@ def dose_curve(
     slopes = inverse @ (design.T @ residuals.outcome)
     influence = (design * (residuals.outcome - design @ slopes)[:, None]) @ inverse
     grid = np.linspace(np.quantile(amount, 0.02), np.quantile(amount, 0.98), GRID_POINTS)
+    level = (outcome - outcome.mean() - (own - own.mean(axis=0)) @ slopes) / len(outcome)
     points = []
     for step in pieces(grid) - own.mean(axis=0):
-        level = (outcome - outcome.mean() - (own - own.mean(axis=0)) @ slopes) / len(outcome)
         error = uncertainty(influence @ step + level, study.cluster)
         points.append(Estimate(float(outcome.mean() + step @ slopes), *error))
 

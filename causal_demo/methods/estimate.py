@@ -8,6 +8,8 @@ from scipy.special import stdtrit
 
 from causal_demo.arrays import Flags, Floats, Integers
 
+Z_95 = float(stdtrit(inf, 0.975))
+
 
 @dataclass(frozen=True)
 class Estimate:

@@ -4,10 +4,16 @@ import numpy as np
 
 from causal_demo.arrays import Floats
 from causal_demo.errors import DataError
+from causal_demo.methods.estimate import Estimate
 from causal_demo.methods.regression import LinearFit, least_squares
 
 # The usual rule of thumb: below this first-stage F, the answer drifts back toward the biased one.
 WEAK = 10
+
+
+def is_too_faint(push: Estimate) -> bool:
+    """Whether an instrument's slope on the treatment leaves it weak."""
+    return push.value**2 <= WEAK * push.std_error**2
 
 
 def instrumental_effects(
@@ -21,7 +27,7 @@ def instrumental_effects(
     effect, and its covariance is that of the slopes, for noise of one size.
     """
     push = least_squares(np.column_stack([instrument, features, controls]), treatment).slope(0)
-    if push.value**2 <= WEAK * push.std_error**2:
+    if is_too_faint(push):
         raise DataError(
             "The instrument barely moves the treatment, so it cannot show the effect. "
             "Use a stronger nudge or more rows."

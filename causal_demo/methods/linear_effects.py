@@ -7,6 +7,7 @@ import numpy as np
 from causal_demo.arrays import Floats
 from causal_demo.graphs.adjustment import FrontDoor, Instrument
 from causal_demo.methods.estimate import Estimate
+from causal_demo.methods.instruments import is_too_faint
 from causal_demo.methods.regression import LinearFit, least_squares
 
 Columns = Mapping[str, Floats]
@@ -32,9 +33,7 @@ def by_instrument(
 
 
 def is_weak(columns: Columns, treatment: str, instrument: Instrument) -> bool:
-    """Whether the first stage's F statistic is under 10."""
-    pull = by_adjustment(columns, instrument.name, treatment, instrument.given)
-    return pull.value**2 < 10 * pull.std_error**2
+    return is_too_faint(by_adjustment(columns, instrument.name, treatment, instrument.given))
 
 
 def by_front_door(columns: Columns, treatment: str, outcome: str, door: FrontDoor) -> Estimate:

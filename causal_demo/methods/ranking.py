@@ -11,10 +11,10 @@ import pandas as pd
 from scipy import sparse
 
 from causal_demo.arrays import Floats, Integers
-from causal_demo.methods.estimate import Estimate, estimate_mean
+from causal_demo.methods.estimate import Z_95, Estimate, estimate_mean
+from causal_demo.methods.qini import TIE
 
 CURVE_POINTS = 50
-Z_95 = 1.959964
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ def judge_ranking(
     order = np.argsort(-priority, kind="stable")
     ranked, scores = priority[order], scores[order]
     cluster = None if cluster is None else cluster[order]
-    tie = np.r_[0, np.cumsum(-np.diff(ranked) > 1e-12 * np.abs(ranked).max())]
+    tie = np.r_[0, np.cumsum(-np.diff(ranked) > TIE * np.abs(ranked).max())]
     sizes = np.bincount(tie)
 
     def summary(place_weights: Floats) -> Estimate:

@@ -6,10 +6,10 @@ import numpy as np
 from scipy.special import chdtri
 from sklearn.tree import DecisionTreeRegressor
 
-from causal_demo.methods.estimate import Estimate
-from causal_demo.methods.ranking import Z_95
+from causal_demo.methods.estimate import Z_95, Estimate
 from causal_demo.methods.rules import leaf_rules
 from causal_demo.methods.scores import Contrast
+from causal_demo.methods.subgroups import can_compare
 from causal_demo.tables.study import Study
 
 MOST_SEGMENTS = 4
@@ -51,8 +51,7 @@ def find_segments(study: Study, contrast: Contrast, arm: int) -> list[Segment]:
     segments = []
     for leaf, rule in rules.items():
         members = judging & (leaves == leaf)
-        sides = [study.action == k for k in (0, arm)] if study.arms else [members]
-        if all(study.count_units(members & side) >= 2 for side in sides):
+        if can_compare(study, arm, members):
             share = float((leaves[usable] == leaf).mean())
             segments.append(Segment(rule, share, contrast.estimate(study, members)))
     segments.sort(key=lambda segment: -segment.effect.value)

@@ -6,6 +6,7 @@ from math import nan
 import numpy as np
 import pandas as pd
 
+from causal_demo.arrays import Flags
 from causal_demo.errors import DataError
 from causal_demo.methods.estimate import Estimate
 from causal_demo.methods.scores import Contrast
@@ -42,11 +43,16 @@ def subgroup_effects(study: Study, contrast: Contrast, arm: int, column: pd.Seri
     rows = {}
     for code, label in groups:
         members = (labels.codes == code) & contrast.rows
-        sides = [study.action == k for k in (0, arm)] if study.arms else [members]
-        compares = all(study.count_units(members & side) >= FEWEST_PER_ARM for side in sides)
+        compares = can_compare(study, arm, members)
         found = contrast.estimate(study, members) if compares else Estimate(nan, nan)
         rows[label] = {"rows": int(np.sum(members)), **found.as_row()}
     return pd.DataFrame(list(rows.values()), index=pd.Index(list(rows), name=column.name))
+
+
+def can_compare(study: Study, arm: int, members: Flags) -> bool:
+    """Whether a group has enough customers both in the arm and in the control."""
+    sides = [study.action == k for k in (0, arm)] if study.arms else [members]
+    return all(study.count_units(members & side) >= FEWEST_PER_ARM for side in sides)
 
 
 def _quarters(column: pd.Series) -> pd.Series:
