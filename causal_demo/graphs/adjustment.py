@@ -5,18 +5,10 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Self
 
-import networkx as nx
-
 from causal_demo.errors import DataError
+from causal_demo.graphs.arrows import Arrows
 from causal_demo.graphs.dag import MOST_SETS, Dag
-from causal_demo.graphs.separation import (
-    are_separated,
-    downstream,
-    minimal_separators,
-    network,
-    upstream,
-    without_arrows,
-)
+from causal_demo.graphs.separation import are_separated, minimal_separators
 
 
 @dataclass(frozen=True)
@@ -42,13 +34,13 @@ class Question:
     dag: Dag
     treatment: str
     outcome: str
-    graph: nx.DiGraph
+    graph: Arrows
     # The variables on causal paths, the outcome included and the treatment not.
     carriers: frozenset[str]
     # Those and their descendants, which no valid set holds.
     forbidden: frozenset[str]
     # The graph without the first arrow of each causal path.
-    back_doors: nx.DiGraph
+    back_doors: Arrows
 
     @classmethod
     def of(cls, dag: Dag, treatment: str | None = None, outcome: str | None = None) -> Self:
@@ -59,10 +51,10 @@ class Question:
         dag.require(treatment, outcome)
         if treatment == outcome:
             raise DataError(f"“{outcome}” cannot be both treatment and outcome. Choose another.")
-        graph = network(dag)
-        carriers = frozenset(nx.descendants(graph, treatment) & upstream(graph, [outcome]))
-        back_doors = without_arrows(graph, ((treatment, name) for name in carriers))
-        forbidden = frozenset(downstream(graph, carriers))
+        graph = Arrows(dag.nodes, dag.edges)
+        carriers = frozenset(graph.downstream(treatment) & graph.upstream(outcome)) - {treatment}
+        forbidden = frozenset(graph.downstream(*carriers))
+        back_doors = graph.without({treatment}, carriers)
         return cls(dag, treatment, outcome, graph, carriers, forbidden, back_doors)
 
     @property
@@ -98,13 +90,13 @@ class Question:
         graph, treatment, outcome = self.graph, self.treatment, self.outcome
         between = self.carriers - {outcome} - self.dag.hidden
         doors = [{name} for name in self.in_order(between)]
-        doors += [set(between.intersection(n)) for n in (graph[treatment], graph.pred[outcome])]
-        earlier = (self.usable & upstream(graph, [outcome])) - downstream(graph, [treatment])
-        first_step = without_arrows(graph, graph.out_edges(treatment))
+        doors += [graph.children[treatment] & between, graph.parents[outcome] & between]
+        earlier = (self.usable & graph.upstream(outcome)) - graph.downstream(treatment)
+        first_step = graph.without({treatment})
         for door in filter(None, doors):
-            if nx.has_path(nx.restricted_view(graph, door, []), treatment, outcome):
+            if outcome in graph.downstream(treatment, wall=door):
                 continue
-            second_step = without_arrows(graph, graph.out_edges(door))
+            second_step = graph.without(door)
             for given in (frozenset[str](), earlier):
                 if are_separated(first_step, treatment, door, given) and are_separated(
                     second_step, outcome, door, given | {treatment}

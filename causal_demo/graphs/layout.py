@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from causal_demo.graphs.dag import Dag, Position
-from causal_demo.graphs.separation import network
+from causal_demo.graphs.paths import network
 
 # A point is a complex number, x + iy, which keeps the geometry short.
 Points = NDArray[np.complex128]

@@ -8,8 +8,7 @@ from itertools import islice, pairwise
 import networkx as nx
 
 from causal_demo.graphs.adjustment import Question
-from causal_demo.graphs.dag import Edge
-from causal_demo.graphs.separation import downstream, upstream
+from causal_demo.graphs.dag import Dag, Edge
 
 MOST_PATHS = 40
 
@@ -56,11 +55,18 @@ class Paths:
         return tuple(path for path in self.listed if path.is_biasing)
 
 
+def network(dag: Dag) -> nx.DiGraph:
+    graph = nx.DiGraph()
+    graph.add_nodes_from(dag.nodes)
+    graph.add_edges_from(dag.edges)
+    return graph
+
+
 def trace_paths(question: Question, adjusted: Set[str]) -> Paths:
     """However many paths there are, the list holds each fault: a biasing path if a back door is
     open, and a causal path through each adjusted mediator."""
-    graph, treatment, outcome = question.graph, question.treatment, question.outcome
-    opens = upstream(graph, adjusted)
+    arrows, treatment, outcome = question.graph, question.treatment, question.outcome
+    graph, opens = network(question.dag), arrows.upstream(*adjusted)
     routes = list(islice(_shortest(graph.to_undirected(), treatment, outcome), MOST_PATHS + 1))
     is_complete = len(routes) <= MOST_PATHS
     if not is_complete:
@@ -72,8 +78,7 @@ def trace_paths(question: Question, adjusted: Set[str]) -> Paths:
             for name in question.carriers & adjusted
         )
     listed = (_path(graph, route, adjusted, opens) for route in set(routes))
-    free = nx.restricted_view(graph, adjusted, [])
-    carriers = downstream(free, [treatment]) & upstream(free, [outcome])
+    carriers = arrows.downstream(treatment, wall=adjusted) & arrows.upstream(outcome, wall=adjusted)
     return Paths(
         tuple(sorted(listed, key=lambda path: (len(path.nodes), path.nodes))),
         is_complete,

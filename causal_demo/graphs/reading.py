@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from itertools import count, pairwise, product
+from itertools import chain, count, pairwise, product
 from typing import Any, NoReturn
 
 from lark import Lark, Token, UnexpectedInput, UnexpectedToken
@@ -12,6 +12,7 @@ from lark.exceptions import VisitError
 from lark.visitors import Transformer_NonRecursive
 
 from causal_demo.errors import DataError
+from causal_demo.graphs.arrows import Arrows
 from causal_demo.graphs.dag import MOST_NODES, TOO_MANY_NODES, Dag, Edge, Position, check_name
 
 LONGEST_TEXT = 100_000
@@ -45,6 +46,8 @@ _ROLES = {
     **dict.fromkeys(["adjusted", "a"], "adjusted"),
 }
 _DECORATIONS = ("label", "style", "color", "shape", "pos")
+# A name such as t or X1, which is no half of a phrase.
+_SYMBOL = re.compile(r"\w\d*")
 _Attribute = tuple[Token, str]
 
 
@@ -112,7 +115,10 @@ class _Reader(Transformer_NonRecursive[Token, Dag]):
         self.shared_causes: dict[Edge, float | None] = {}
         self.roles: dict[str, dict[str, Token]] = {role: {} for role in _ROLES.values()}
         self.positions: dict[str, Position] = {}
+        # Words with only spaces between them: (the one that stands alone, the left, the right),
+        # and (the end of one statement, the start of the next).
         self.run_together: list[tuple[Token, Token, Token]] = []
+        self.seams: list[tuple[Token, Token]] = []
 
     def name(self, children: list[Token]) -> _Part:
         token, name = children[0], _unquoted(children[0])
@@ -160,9 +166,12 @@ class _Reader(Transformer_NonRecursive[Token, Dag]):
 
     def body(self, parts: list[_Part]) -> _Part:
         for left, right in pairwise(parts):
-            if left.last and right.first and left.is_lone_word != right.is_lone_word:
+            if left.last and right.first:
                 gap = self.text[left.last.end_pos : right.first.start_pos]
-                if left.last != right.first and not set(gap) & set(";\r\n"):
+                if left.is_lone_word == right.is_lone_word:
+                    if gap == " " and not left.is_lone_word:
+                        self.seams.append((left.last, right.first))
+                elif left.last != right.first and not set(gap) & set(";\r\n"):
                     lone = left.last if left.is_lone_word else right.first
                     self.run_together.append((lone, left.last, right.first))
         return _Part(_names_in(parts))
@@ -220,20 +229,38 @@ class _Reader(Transformer_NonRecursive[Token, Dag]):
                 _refuse(arrow, f"“{a}” and “{b}” already have another beta. Keep one.")
 
     def _refuse_split_names(self) -> None:
+        for left, right in self._beside_an_idle_word() or self._inside_a_chain():
+            _refuse(
+                left,
+                f'if “{left} {right}” is one name, put it in quotes: "{left} {right}". '
+                "If it is two, put a semicolon between them.",
+            )
+
+    def _beside_an_idle_word(self) -> list[tuple[Token, Token]]:
         """In `ad spend -> sales` the grammar sees a variable `ad` that does nothing at all."""
-        doubtful = {token.start_pos for trio in self.run_together for token in trio}
-        idle = {
+        idle = self._named_only_at(chain(*self.run_together))
+        return [(left, right) for lone, left, right in self.run_together if lone in idle]
+
+    def _inside_a_chain(self) -> list[tuple[Token, Token]]:
+        """In `a -> ad spend -> b` it sees two arrows. That stands if one seam is plainly a
+        separator: a word of it is also used alone, both are symbols, or joined they would loop."""
+        pairs = [*self.seams, *(trio[1:] for trio in self.run_together)]
+        lefts, rights = (self._named_only_at(pair[side] for pair in pairs) for side in (0, 1))
+        graph = Arrows(self.mentions, self.edges)
+        for left, right in self.seams:
+            are_symbols = _SYMBOL.fullmatch(left) and _SYMBOL.fullmatch(right)
+            would_loop = right in graph.upstream(left) | graph.downstream(left)
+            if left not in lefts or right not in rights or are_symbols or would_loop:
+                return []
+        return self.seams
+
+    def _named_only_at(self, tokens: Iterable[Token]) -> set[str]:
+        places = {token.start_pos for token in tokens}
+        return {
             name
-            for name, tokens in self.mentions.items()
-            if all(token.start_pos in doubtful for token in tokens)
+            for name, mentions in self.mentions.items()
+            if all(token.start_pos in places for token in mentions)
         }
-        for lone, left, right in self.run_together:
-            if lone in idle:
-                _refuse(
-                    left,
-                    f'if “{left} {right}” is one name, put it in quotes: "{left} {right}". '
-                    "If it is two, put a semicolon between them.",
-                )
 
     def _name_shared_causes(self) -> list[str]:
         """Turn each `a <-> b` into a hidden variable that gives the two a covariance of beta."""

@@ -8,49 +8,18 @@ from collections.abc import Collection, Iterable, Iterator, Set
 from heapq import heappop, heappush
 from itertools import combinations, islice
 
-import networkx as nx
-
-from causal_demo.errors import DataError
-from causal_demo.graphs.dag import MOST_NODES, TOO_MANY_NODES, Dag
-
-_Neighbours = dict[str, set[str]]
+from causal_demo.graphs.arrows import Arrows, reach
+from causal_demo.graphs.dag import Dag
 
 
-def network(dag: Dag) -> nx.DiGraph:
-    if len(dag.nodes) > MOST_NODES:
-        raise DataError(TOO_MANY_NODES)
-    graph = nx.DiGraph()
-    graph.add_nodes_from(dag.nodes)
-    graph.add_edges_from(dag.edges)
-    return graph
-
-
-def without_arrows(graph: nx.DiGraph, edges: Iterable[tuple[str, str]]) -> nx.DiGraph:
-    cut = graph.copy()
-    cut.remove_edges_from(edges)
-    return cut
-
-
-def upstream(graph: nx.DiGraph, names: Iterable[str]) -> set[str]:
-    """These variables and all of their ancestors."""
-    return downstream(graph.reverse(copy=False), names)
-
-
-def downstream(graph: nx.DiGraph, names: Iterable[str]) -> set[str]:
-    """These variables and all of their descendants."""
-    return {name for layer in nx.bfs_layers(graph, list(names)) for name in layer}
-
-
-def are_separated(
-    graph: nx.DiGraph, start: str, ends: Collection[str], given: Collection[str]
-) -> bool:
+def are_separated(graph: Arrows, start: str, ends: Collection[str], given: Collection[str]) -> bool:
     """Whether `given` blocks every path from `start` to any of `ends`."""
     moral = _moral_graph(graph, [start, *ends, *given])
-    return _component(moral, start, set(given)).isdisjoint(ends)
+    return reach(moral, [start], set(given)).isdisjoint(ends)
 
 
 def minimal_separators(
-    graph: nx.DiGraph, start: str, end: str, allowed: Set[str]
+    graph: Arrows, start: str, end: str, allowed: Set[str]
 ) -> Iterator[frozenset[str]]:
     """Every minimal set of `allowed` variables that separates the two, nearest to `start` first.
 
@@ -69,7 +38,7 @@ def minimal_separators(
     seen = set()
 
     def tighten(wall: set[str]) -> None:
-        far_side = _component(moral, end, wall)
+        far_side = reach(moral, [end], wall)
         separator = frozenset(name for name in wall if not moral[name].isdisjoint(far_side))
         if separator not in seen:
             seen.add(separator)
@@ -86,29 +55,21 @@ def minimal_separators(
 
 def implied_independences(dag: Dag) -> list[tuple[str, str, frozenset[str]]]:
     """Each pair of measured variables that the graph keeps apart, with a minimal set that does."""
-    graph, measured = network(dag), frozenset(dag.measured)
+    graph, measured = Arrows(dag.nodes, dag.edges), frozenset(dag.measured)
     claims = [
         (a, b, given)
         for a, b in combinations(sorted(measured), 2)
-        if not graph.has_edge(a, b) and not graph.has_edge(b, a)
+        if a not in graph.parents[b] and b not in graph.parents[a]
         for given in islice(minimal_separators(graph, a, b, measured - {a, b}), 1)
     ]
     return sorted(claims, key=lambda claim: len(claim[2]))
 
 
-def _moral_graph(graph: nx.DiGraph, names: Iterable[str]) -> _Neighbours:
+def _moral_graph(graph: Arrows, names: Iterable[str]) -> dict[str, set[str]]:
     """Each of the ancestors with its parents, children and their other parents, and itself."""
-    moral: _Neighbours = {name: set() for name in upstream(graph, names)}
+    moral: dict[str, set[str]] = {name: set() for name in graph.upstream(*names)}
     for name in moral:
-        family = {name, *graph.pred[name]}
+        family = {name, *graph.parents[name]}
         for member in family:
             moral[member] |= family
     return moral
-
-
-def _component(moral: _Neighbours, start: str, wall: set[str]) -> set[str]:
-    reached, frontier = {start}, {start}
-    while frontier:
-        frontier = set().union(*(moral[name] for name in frontier)) - reached - wall
-        reached |= frontier
-    return reached

@@ -6,7 +6,6 @@ from typing import Literal
 
 from causal_demo.graphs.adjustment import Question
 from causal_demo.graphs.paths import Path, Paths
-from causal_demo.graphs.separation import downstream
 from causal_demo.words import listed
 
 Fault = Literal["mediator", "descendant", "reverse", "collider", "back door"]
@@ -60,7 +59,7 @@ def _after_the_treatment(question: Question, barred: Sequence[str], paths: Paths
     source = next(
         carrier
         for carrier in (question.outcome, *question.in_order(question.carriers))
-        if name in downstream(question.graph, [carrier])
+        if name in question.graph.downstream(carrier)
     )
     role = "the outcome" if source == question.outcome else "which carries the effect"
     reason = f"“{name}” follows from “{source}”, {role}, so holding it fixed distorts the effect."
@@ -70,7 +69,7 @@ def _after_the_treatment(question: Question, barred: Sequence[str], paths: Paths
 def _open_path(question: Question, adjusted: Set[str], path: Path) -> tuple[Fault, str]:
     if path.opened:
         collider = path.opened[0]
-        openers = question.in_order(downstream(question.graph, [collider]) & adjusted)
+        openers = question.in_order(question.graph.downstream(collider) & adjusted)
         opener = collider if collider in adjusted else openers[0]
         return "collider", _opens_collider(opener, collider, path)
     if all(cause == name for (cause, _), name in zip(path.edges, path.nodes[1:], strict=True)):

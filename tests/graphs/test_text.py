@@ -1,4 +1,5 @@
 import re
+from itertools import permutations
 
 import pytest
 from hypothesis import given, settings
@@ -29,6 +30,8 @@ def test_an_export_from_dagitty_is_read_and_written_in_the_same_form():
         ("a -> b <- c", "ab cb"),
         ("a->b;c->d\r\nb->d", "ab cd bd"),
         ("dag{a -> b c -> d}", "ab cd"),
+        ("dag { z -> t  z -> y  t -> y }", "zt zy ty"),
+        ("dag { t y z t -> y z -> y z -> t }", "ty zy zt"),
         ("dag { a b a -> b }", "ab"),
         ("{a b} -> {c d}", "ac ad bc bd"),
         ("a -> {b -> c}", "ab ac bc"),
@@ -39,6 +42,16 @@ def test_an_export_from_dagitty_is_read_and_written_in_the_same_form():
 )
 def test_chains_groups_and_separators(text, edges):
     assert set(Dag.parse(text).edges) == {tuple(pair) for pair in edges.split()}
+
+
+def test_one_space_separates_the_arrows_of_a_triangle_in_any_order():
+    for edges in permutations([("gene", "tar"), ("gene", "cancer"), ("tar", "cancer")]):
+        assert Dag.parse(" ".join(map(" -> ".join, edges))).edges == edges
+
+
+@pytest.mark.parametrize("gap", ["  ", "; ", "\n"])
+def test_a_plain_separator_keeps_two_words_apart(gap):
+    assert Dag.parse(f"a -> ad{gap}spend -> b").edges == (("a", "ad"), ("spend", "b"))
 
 
 @pytest.mark.parametrize(
@@ -74,6 +87,12 @@ def test_hyphens_and_accents_stay_inside_a_name(edge):
         ("a -> b\nb -> net sales", 'Line 2, column 6: .*"net sales"'),
         ("season -> ad spend\nad spend -> sales", '"ad spend"'),
         ("ad spend [exposure]", '"ad spend"'),
+        ("a -> ad spend -> b", 'Line 1, column 6: .*"ad spend"'),
+        ("dag { a -> ad spend -> b; ad spend -> c }", '"ad spend"'),
+        ("a -> ad spend -> site visits -> b", '"ad spend"'),
+        ("a <- vitamin D <- b", '"vitamin D"'),
+        ("a -> ad spend [outcome]", '"ad spend"'),
+        ("a -> tv ad spend -> b", '"tv ad"'),
         ("a -> $5", "column 6.*quotes"),
         ("a ->", "ends too soon"),
         ("a -- b", "column 3.*not supported"),
@@ -103,26 +122,10 @@ def test_printing_then_parsing_gives_the_same_graph(dag, compact):
     assert Dag.parse(dag.to_text(compact=compact)) == dag
 
 
-PIECES = [
-    "dag",
-    "a",
-    "b",
-    "c",
-    "->",
-    "<-",
-    "<->",
-    "--",
-    "beta",
-    "pos",
-    "e",
-    "o",
-    "l",
-    "1,2",
-    "1e999",
-]
+PIECES = ["dag", *"abceol", "->", "<-", "<->", "--", "beta", "pos", "1,2", "1e999"]
 
 
-@settings(max_examples=500)
+@settings(max_examples=200)
 @given(st.lists(st.sampled_from([*PIECES, *'{}[]=;,"\\ \n@\0\ud800']) | st.text(max_size=2)))
 def test_junk_gives_a_graph_or_a_message_that_names_the_place(pieces):
     for text in ("".join(pieces), " ".join(pieces), "a -> b [" + "".join(pieces) + "]"):

@@ -149,8 +149,9 @@ def _ways(dag: Dag) -> Ways:
 
 
 def _stand_in(question: Question) -> str:
+    graph = question.graph
     for name in question.in_order(question.usable):
-        if question.graph.degree[name] == 1 and question.graph.has_edge(question.treatment, name):
+        if graph.parents[name] == {question.treatment} and not graph.children[name]:
             return name
     raise DataError(
         f"The treatment, “{question.treatment}”, is hidden. Mark it as measured, or add a noisy "
