@@ -34,11 +34,12 @@ def test_the_page_the_command_and_the_library_agree(name):
 
 
 @every_lesson
-def test_every_tab_draws_in_odd_small_worlds(name):
+@pytest.mark.parametrize("worlds", [1, pytest.param(6, marks=pytest.mark.slow)])
+def test_every_tab_draws_in_odd_small_worlds(name, worlds):
     tabs = [tab.label for tab in render(name).tabs]
     assert {"Why", "The fix", "Is it luck?", "The maths"} <= set(tabs)
     for tab in tabs:
-        for settings in settings_to_try(name)[-1 if tab == "Is it luck?" else -4 :]:
+        for settings in settings_to_try(name)[-worlds:]:
             app = render(name, tab=tab, **settings.changes())
             assert app.tabs[tabs.index(tab)].children, tab
             assert not NOT_A_NUMBER.search(words_on(app)), (tab, settings)

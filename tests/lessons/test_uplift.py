@@ -78,8 +78,9 @@ def test_the_verdict_names_the_situation(changes, said):
     assert said in run_lesson(NAME, **changes).verdict
 
 
-def test_figures_verdict_and_people_agree_at_any_setting():
-    for settings in settings_to_try(NAME, random=150):
+@pytest.mark.parametrize("count", [30, pytest.param(300, marks=pytest.mark.slow)])
+def test_figures_verdict_and_people_agree_at_any_setting(count):
+    for settings in settings_to_try(NAME, random=count):
         result = LESSON.run(settings)
         random, likely, uplift, best = (result.figures[name] for name in models.RANKINGS)
         assert best >= max(random, likely, uplift) - 1e-6
