@@ -24,7 +24,7 @@ from causal_demo.lessons.your_data.plans import Curve, Plan
 from causal_demo.lessons.your_data.sentences import GOOD_BALANCE, action_name, outcome_name
 from causal_demo.lessons.your_data.units import roughly
 from causal_demo.methods.estimate import Estimate
-from causal_demo.tables.labels import quoted
+from causal_demo.tables.labels import quoted, shortened
 from causal_demo.words import percent
 
 MOST_COVARIATES = 6
@@ -50,11 +50,6 @@ def _titled(chart: Chart, **titles: str) -> Chart:
     return replace(chart, spec=copy(chart.spec))
 
 
-def _short(text: str, longest: int) -> str:
-    text = " ".join(text.split())
-    return text if len(text) <= longest else f"{text[: longest // 2 - 1]}…{text[-(longest // 2) :]}"
-
-
 def effect_bars(
     findings: Findings, arm: Hashable, rows: Sequence[tuple[str, Role, Estimate | float]]
 ) -> Chart:
@@ -67,7 +62,7 @@ def effect_bars(
     axis = rounded_axis("x", ([bar.value, bar.low, bar.high] for bar in bars))
     chart = bar_chart(bars, axis, "Effects, each with its 95% interval.")
     unit = "points" if units.is_rate else units.currency
-    outcome = _short(outcome_name(findings), 28)
+    outcome = shortened(outcome_name(findings), 28)
     return _titled(chart, x=f"Change in {outcome}" + (f" ({unit})" if unit else ""))
 
 
@@ -77,7 +72,7 @@ def arms_picture(findings: Findings, arm: Hashable, truth: Mapping[str, float]) 
     rows: list[tuple[str, Role, Estimate | float]] = []
     for each in findings.analysis.arms:
         several = len(findings.analysis.arms) > 1
-        name = _short(action_name(findings, each), 24)
+        name = shortened(action_name(findings, each), 24)
         if not several:
             rows.append(("Raw difference", "prediction", raw))
         rows.append((name if several else "Adjusted effect", "causal", findings.effect(each)))
@@ -109,8 +104,8 @@ def dose_picture(findings: Findings) -> Chart:
     x = rounded_axis("x", [amount], zero=False)
     y = rounded_axis("y", [low, high, pdp, raw], zero=False)
     chart = line_chart(lines, x, y, "The outcome at each amount, adjusted and not.", height=320)
-    outcome = _short(outcome_name(findings), 30)
-    return _titled(chart, x=_short(quoted(study.treatment_name), 30), y=f"Average {outcome}")
+    outcome = shortened(outcome_name(findings), 30)
+    return _titled(chart, x=shortened(quoted(study.treatment_name), 30), y=f"Average {outcome}")
 
 
 def profit_axis(curves: Iterable[Curve]) -> Axis:
@@ -156,7 +151,7 @@ def amount_picture(name: str, curve: Curve, amount: float, axis: Axis, currency:
         height=310,
     )
     return _titled(
-        chart, x=_short(quoted(name), 30), y=f"Profit over the past average ({currency})"
+        chart, x=shortened(quoted(name), 30), y=f"Profit over the past average ({currency})"
     )
 
 
@@ -171,7 +166,7 @@ def overlap_picture(findings: Findings, arm: Hashable) -> Chart:
         for side, role, sign, _ in sides
     )
     names = pd.DataFrame(
-        {"label": _short(action_name(findings, label), 40), "role": role, "y": sign * 0.9}
+        {"label": shortened(action_name(findings, label), 40), "role": role, "y": sign * 0.9}
         for _, role, sign, label in sides
     )
     return Chart(_overlap_spec(), {"bars": bars, "names": names})
@@ -196,7 +191,7 @@ def _overlap_spec() -> dict[str, Any]:
 def balance_picture(findings: Findings, arm: Hashable) -> Chart:
     gaps = findings.balance(arm).abs()
     worst = gaps.iloc[np.argsort(-gaps.max(axis=1).to_numpy(), kind="stable")[:MOST_COVARIATES]]
-    rows = worst.reset_index(drop=True).assign(label=[_short(str(n), 24) for n in worst.index])
+    rows = worst.reset_index(drop=True).assign(label=[shortened(n, 24) for n in worst.index])
     rows["row"] = (rows.index + 0.5) / len(rows)
     dots = pd.concat(
         rows[["row"]].assign(gap=rows[when], role=role)

@@ -52,22 +52,37 @@ def distinct_values(column: pd.Series) -> tuple[Integers, pd.Index]:
         ) from None
 
 
-def read_labels(column: pd.Series) -> Labels:
-    codes, distinct = distinct_values(column)
-    spellings = distinct.tolist()
-    counts = np.bincount(codes[codes >= 0], minlength=len(spellings)).tolist()
+def commonest_spellings(
+    spellings: Sequence[Hashable], counts: Sequence[int]
+) -> dict[str, Hashable]:
+    """Each label's key, in order, with the spelling that is used most. Blanks have none."""
     keys = [label_key(spelling) for spelling in spellings]
     commonest: dict[str, Hashable] = {}
     for place in sorted(range(len(keys)), key=lambda i: (keys[i], -counts[i], str(spellings[i]))):
         if keys[place]:
             commonest.setdefault(keys[place], spellings[place])
+    return commonest
+
+
+def read_labels(column: pd.Series) -> Labels:
+    codes, distinct = distinct_values(column)
+    spellings = distinct.tolist()
+    counts = np.bincount(codes[codes >= 0], minlength=len(spellings)).tolist()
+    commonest = commonest_spellings(spellings, counts)
     places = {key: place for place, key in enumerate(commonest)}
-    merged = np.array([*(places.get(key, BLANK) for key in keys), BLANK], dtype=np.intp)
+    merged = np.array([*(places.get(label_key(s), BLANK) for s in spellings), BLANK], dtype=np.intp)
     return Labels(merged[codes], list(commonest), list(commonest.values()))
 
 
+def shortened(label: object, longest: int) -> str:
+    """On one line, and cut in the middle: long names often differ only at the end."""
+    text = " ".join(str(label).split())
+    return text if len(text) <= longest else f"{text[: longest // 2 - 1]}…{text[-(longest // 2) :]}"
+
+
 def quoted(label: object) -> str:
-    return f"“{str(label).strip()}”"
+    """A name, a label or a piece of a file, fit to stand in a sentence."""
+    return f"“{shortened(label, 80)}”"
 
 
 def some_of(labels: Sequence[object], last: str = "and", most: int = 8) -> str:

@@ -264,7 +264,7 @@ def _by_values(
         if without.nunique(dropna=False) == 1:
             usual = without.iloc[0]
             differs = given.notna() if pd.isna(usual) else given != usual
-            is_nil = pd.isna(usual) or str(usual).lower() in ("0", "0.0", "false", "no")
+            is_nil = pd.isna(usual) or label_key(usual) in _NOTHING
             if is_nil and differs.sum() >= 10:
                 return (
                     "It only ever occurs with the action, so it looks like a consequence. "

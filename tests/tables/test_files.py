@@ -76,6 +76,12 @@ FORMS = {
     "empty rows": CLEAN.replace("no\n", "no\n\n,,,,\n  \n") + "\n\n",
     "totals": CLEAN + "Total,,1214.75,,\n",
     "short totals": CLEAN + "\nSum,,1214.75\n",
+    "average": CLEAN + "Average,,404.92,,\n",
+    "short average": CLEAN + "Mean:,,404.92\n",
+    "average beside its number": CLEAN + ",Durchschnitt,404.92,,\n",
+    "average with no label": CLEAN + ",,404.92,,\n",
+    "total with a count": CLEAN + "Total (4 rows),,1214.75,,\n",
+    "statistics": CLEAN + "\nTotal,,1214.75,,\nAvg.,,404.92,,\nMin,,-20.25,,\nMax,,1234.5,,\n",
     "footnote": CLEAN + "\nSource: the shop\n",
     "two files joined": CLEAN.replace("no\n", "no\n" + CLEAN.splitlines()[0] + "\n"),
     "trailing separator": CLEAN.replace("\n", ",\n"),
@@ -104,7 +110,8 @@ def test_every_form_of_a_file_gives_the_same_table(form):
     [
         ("title", "Spring campaign"),
         ("empty rows", "5 empty rows (from line 4)"),
-        ("totals", "1 totals row (on line 6)"),
+        ("totals", "1 summary row (on line 6)"),
+        ("statistics", "4 summary rows (from line 7)"),
         ("footnote", "1 footnote"),
         ("euros", "amounts in €"),
         ("case", "“YES” as “yes”"),
@@ -159,6 +166,21 @@ def test_a_stray_word_among_numbers_is_named_with_its_line():
 def test_a_last_row_that_sums_the_others_is_a_total_even_without_a_label():
     assert read("who,spend\na,1\nb,2\nc,4\n,7\n")["spend"].tolist() == [1, 2, 4]
     assert read("who,spend\na,1\nb,2\nc,4\n,8\n")["spend"].tolist() == [1, 2, 4, 8]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "Ann,1\nBo,2\nMax,4",
+        "Ann,1\nBo,\nTotal Energies,5",
+        "Average,1\nGood,2\nAverage,4",
+        "a,1\nb,2\nc,4\nd,2.33",
+    ],
+)
+def test_a_customer_who_only_resembles_a_summary_is_kept(rows):
+    expected = [row.split(",")[0] for row in rows.splitlines()]
+    assert read(f"who,spend\n{rows}\n")["who"].tolist() == expected
+    assert read(f"who,spend\n{rows}\nMedian,2\n")["who"].tolist() == expected
 
 
 def test_an_ambiguous_number_is_asked_about_unless_another_column_settles_it():

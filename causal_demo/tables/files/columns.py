@@ -5,15 +5,15 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from causal_demo.arrays import Integers
 from causal_demo.tables.files import dates, numbers
-from causal_demo.tables.files.layout import Cells, is_text, quoted
+from causal_demo.tables.files.layout import Cells, is_text
 from causal_demo.tables.files.options import AmbiguityError, Options
+from causal_demo.tables.labels import commonest_spellings, label_key, quoted
 from causal_demo.words import counted, listed
 
 _BLANKS = ["", "?", "n/a", "#n/a", "null", "nan", "\\n", "<na>", "(blank)", "(null)"]
@@ -22,7 +22,6 @@ _BLANKS_AMONG_VALUES = [
     *("na", "n.a.", "nat", "none", "missing", "-", "--", "–", "—", "."),
     *("#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"),
 ]
-_ANSWERS = {"yes", "no", "y", "n", "true", "false"}
 _FEW_LABELS = 20
 _ACCOUNTING_ZERO = r"^(\p{Sc} *-|- *\p{Sc})$"
 _ROUNDED = r"^\d[.,]\d+E\+\d\d$"
@@ -150,7 +149,7 @@ def _examine(name: str, text: pa.ChunkedArray, cells: Cells) -> _Column:
     names_a_group = few and pc.any(pc.equal(lower, "none")).as_py()
     if len(rest) and not names_a_group:
         _recognise(column, rest, cells)
-    answers = few and len(rest) > 1 and set(pc.utf8_lower(rest).to_pylist()) <= _ANSWERS
+    answers = few and len(rest) > 1 and _are_answers(rest.to_pylist())
     if column.spelling or column.date_orders or (answers and not names_a_group):
         blank = maybe_blank
     if pc.any(blank).as_py():
@@ -160,6 +159,10 @@ def _examine(name: str, text: pa.ChunkedArray, cells: Cells) -> _Column:
         column.notes.append(f"read {written} as blank ({counted(count, 'cell')})")
         column.values = pc.if_else(blank, None, column.values)
     return column
+
+
+def _are_answers(labels: Iterable[str]) -> bool:
+    return set(map(label_key, labels)) <= {"yes", "no", "y", "n", "1", "0"}
 
 
 def _recognise(column: _Column, values: pa.Array, cells: Cells) -> None:
@@ -249,30 +252,23 @@ def _dates(column: _Column, order: str | None, lines: Integers) -> pa.Array:
 
 
 def _labels(column: _Column) -> pa.Array:
-    """Labels that differ only in case take the commonest spelling. IDs never do."""
+    """Each label takes its commonest spelling. IDs never do."""
     if len(column.values) > 1000 or is_named_as_id(column.name):
         return column.values
     labels = column.values.to_pylist()
-    counts = np.bincount(np.asarray(column.codes.drop_null()), minlength=len(labels))
-    spellings: dict[str, dict[str, int]] = defaultdict(lambda: defaultdict(int))
-    for label, count in zip(labels, counts, strict=True):
-        if label is not None:
-            spellings[label.casefold()][label] += count
-    if spellings and set(spellings) <= {"true", "false"}:
-        return pc.equal(pc.utf8_lower(column.values), "true")
-    if len(spellings) > len(column.codes) / 2 and not set(spellings) <= _ANSWERS:
+    written = pc.value_counts(column.values.take(column.codes).drop_null())
+    forms, counts = (part.to_pylist() for part in written.flatten())
+    usual = commonest_spellings(forms, counts)
+    if usual and set(usual) <= {"0", "1"}:
+        return pa.array([label and label_key(label) == "1" for label in labels], pa.bool_())
+    if len(usual) > len(column.codes) / 2 and not _are_answers(usual):
         return column.values
-    usual = {key: max(sorted(forms), key=forms.__getitem__) for key, forms in spellings.items()}
-    changed = [
-        f"{quoted(form)} as {quoted(usual[key])}"
-        for key, forms in sorted(spellings.items())
-        for form in sorted(forms)
-        if form != usual[key]
-    ]
+    read = {form: usual.get(label_key(form)) for form in sorted(forms, key=label_key)}
+    changed = [f"{quoted(form)} as {quoted(read[form])}" for form in read if form != read[form]]
     if changed:
         more = [f"{len(changed) - 4} more like them"] if len(changed) > 4 else []
         column.notes.append(f"read {listed([*changed[:4], *more])}")
-    return pa.array([label and usual[label.casefold()] for label in labels], pa.string())
+    return pa.array([read.get(label) for label in labels], pa.string())
 
 
 def _merged(columns: Iterable[_Column]) -> list[str]:

@@ -13,7 +13,8 @@ from charset_normalizer import from_bytes
 
 from causal_demo.errors import DataError
 from causal_demo.tables.files import limits
-from causal_demo.tables.files.layout import HEAD_ROWS, Cells, find_header, is_total, quoted
+from causal_demo.tables.files.layout import HEAD_ROWS, Cells, find_header, is_summary
+from causal_demo.tables.labels import quoted
 from causal_demo.words import counted
 
 _SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars"}
@@ -153,7 +154,7 @@ def _with_uneven_rows(
         if any(cell.strip() for cell in cells[width:]):
             raise DataError(f"{found}: {shown}. Put quotes around values that hold the separator.")
         is_remark = not cells[0].strip().isdigit() and (
-            (len(cells) == 1 and " " in cells[0].strip()) or is_total(cells[0])
+            (len(cells) == 1 and " " in cells[0].strip()) or is_summary(cells[0])
         )
         if not headed or len(cells) > width or (is_remark and line > total - HEAD_ROWS):
             continue

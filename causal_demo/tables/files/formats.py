@@ -16,9 +16,10 @@ import pyarrow.parquet as pq
 from causal_demo.errors import DataError
 from causal_demo.tables.files import limits
 from causal_demo.tables.files.delimited import read_delimited
-from causal_demo.tables.files.layout import Cells, quoted
+from causal_demo.tables.files.layout import Cells
 from causal_demo.tables.files.options import Options
 from causal_demo.tables.files.workbook import read_workbook
+from causal_demo.tables.labels import quoted
 from causal_demo.words import listed
 
 _GZIP, _ZIP, _OLD_EXCEL, _PARQUET = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1"

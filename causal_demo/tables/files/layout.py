@@ -1,4 +1,4 @@
-"""Finding the table among titles, empty rows, totals and footnotes."""
+"""Finding the table among titles, empty rows, summary rows and footnotes."""
 
 import re
 from collections.abc import Sequence
@@ -10,11 +10,22 @@ import pyarrow.compute as pc
 
 from causal_demo.arrays import Flags, Integers
 from causal_demo.errors import DataError
+from causal_demo.tables.labels import quoted
 from causal_demo.words import counted
 
 HEAD_ROWS = 200
 _NUMBER = re.compile(r"[-+]?[\d.,]*\d")
-_TOTAL = r"^ *((grand|sub)[ -]?)?(totals?|totale|totaal|sum|summe|gesamt(summe|ergebnis)?)\W*$"
+_TOTALS = r"((grand|sub)[ -]?)?(totals?|totale|totaal|sum|summe|gesamt(summe|ergebnis)?)"
+_STATISTICS = (
+    r"averages?|avg|mean|median|minimum|maximum|st(d|andard)?[. ]*dev(iation)?|overall"
+    r"|durchschnitt|mittelwert|moyenne|promedio|gemiddelde?|ø"
+)
+_TOTAL = rf"^ *{_TOTALS}\W*$"
+_SUMMARY = re.compile(rf"({_TOTALS}|{_STATISTICS})\W*", re.IGNORECASE)
+# These may also be customers: Max, Total Energies.
+_PERHAPS_SUMMARY = re.compile(
+    rf"({_TOTALS}|{_STATISTICS}|min|max|count|std|sd|all|m[eé]dia)\b", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -33,12 +44,6 @@ class Cells:
     """The format has types of its own, so nothing in it is a title or a total."""
     sheets: tuple[str, ...] = ()
     sheet: str | None = None
-
-
-def quoted(text: object, longest: int = 60) -> str:
-    """A piece of the file, fit to stand in a sentence."""
-    words = " ".join(str(text).split())
-    return f"“{words if len(words) <= longest else words[: longest - 1] + '…'}”"
 
 
 def find_header(head: Sequence[Sequence[str]], headed: bool) -> tuple[int, tuple[str, ...]]:
@@ -74,8 +79,8 @@ def find_header(head: Sequence[Sequence[str]], headed: bool) -> tuple[int, tuple
     return header, (f"The header is on line {header + 1}. Left out what stands above: {title}.",)
 
 
-def is_total(label: str) -> bool:
-    return re.match(_TOTAL, label.strip(), re.IGNORECASE) is not None
+def is_summary(label: str) -> bool:
+    return _PERHAPS_SUMMARY.match(label.strip()) is not None
 
 
 def is_text(column: pa.ChunkedArray) -> bool:
@@ -133,12 +138,14 @@ def _rows_without_data(cells: Cells) -> dict[str, Integers]:
             headers = headers[np.asarray(same, dtype=bool)]
     rest = np.delete(np.arange(len(cells.lines)), empty)
     footnotes = _footnotes(cells, rest)
-    totals = _totals(cells, rest[: len(rest) - len(footnotes)])
+    body = rest[: len(rest) - len(footnotes)]
+    closing = _closing_summaries(cells, body)
+    totals = _totals(cells, body[: len(body) - len(closing)])
     return {
         "empty row": empty,
         "row of units": rest[:1] if _starts_with_units(cells, rest) else rest[:0],
         "repeated header": headers,
-        "totals row": totals,
+        "summary row": np.concatenate([totals, closing]),
         "footnote": footnotes,
     }
 
@@ -174,11 +181,33 @@ def _footnotes(cells: Cells, rows: Integers) -> Integers:
     return notes
 
 
+def _closing_summaries(cells: Cells, rows: Integers) -> Integers:
+    """The last rows, where each opens with a word such as Average that no other row has there."""
+    count = 0
+    for place, row in enumerate(rows[:0:-1][:HEAD_ROWS], start=1):
+        filled = zip(cells.columns, _row(cells, row), strict=True)
+        column, label = next((column, cell) for column, cell in filled if cell)
+        if not is_summary(label) or pc.sum(pc.equal(column, column[row])).as_py() > 1:
+            break
+        if _SUMMARY.fullmatch(label) or _has_gaps(cells, row, rows[:-place]):
+            count = place
+    return rows[len(rows) - count :]
+
+
+def _has_gaps(cells: Cells, row: int, others: Integers) -> bool:
+    """Whether the row is blank in a column that the others always fill."""
+    return any(
+        not cell and not _blank(column.take(others[:HEAD_ROWS])).any()
+        for column, cell in zip(cells.columns, _row(cells, row), strict=True)
+    )
+
+
 def _totals(cells: Cells, rows: Integers) -> Integers:
-    """Rows labelled as totals that have gaps or come last, and a last row that sums the others."""
+    """Rows labelled as totals that have gaps or come last, and a last row that sums up the rest."""
     if len(rows) < 2:
         return rows[:0]
     found, last = [], _row(cells, rows[-1])
+    gaps = _row(cells, rows[0]).count("")
     for column in filter(is_text, cells.columns[:2]):
         match = pc.match_substring_regex(column, _TOTAL, ignore_case=True).fill_null(False)
         labelled = np.flatnonzero(np.asarray(match))
@@ -186,22 +215,26 @@ def _totals(cells: Cells, rows: Integers) -> Integers:
         if len(labelled) == 1 and labelled[0] == rows[-1]:
             found.append(rows[-1])
         elif len(labelled) <= min(HEAD_ROWS, len(rows) / 3):
-            gaps = _row(cells, rows[0]).count("")
             found += [row for row in labelled if _row(cells, row).count("") > gaps]
-    has_gaps = not last[0] or last.count("") > _row(cells, rows[0]).count("")
-    if not found and has_gaps and _sums_the_rest(cells, rows):
+    if not found and (not last[0] or last.count("") > gaps) and _sums_up_the_rest(cells, rows):
         found.append(rows[-1])
     return np.unique(np.array(found, dtype=np.intp))
 
 
-def _sums_the_rest(cells: Cells, rows: Integers) -> bool:
+def _sums_up_the_rest(cells: Cells, rows: Integers) -> bool:
+    """Whether the last row holds the sum of a column, or nothing but the columns' means."""
+    means, has_fraction = [], False
     for column in cells.columns:
         try:
             values = np.asarray(column.take(rows).cast(pa.float64()))
         except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
             continue
-        rest = values[:-1][np.isfinite(values[:-1])]
-        stands_out = np.count_nonzero(rest) > 2 and abs(values[-1]) > np.abs(rest).max()
-        if stands_out and np.isclose(values[-1], rest.sum(), rtol=1e-6, atol=0.005):
+        last, rest = values[-1], values[:-1][np.isfinite(values[:-1])]
+        if not np.isfinite(last) or np.count_nonzero(rest) < 3:
+            continue
+        if abs(last) > np.abs(rest).max() and np.isclose(last, rest.sum(), rtol=1e-6, atol=0.005):
             return True
-    return False
+        means.append(np.isclose(last, rest.mean(), rtol=1e-6, atol=0.005))
+        has_fraction |= last % 1 != 0 and last not in rest
+    # One customer may be average by chance, but hardly to the cent and with odd blanks as well.
+    return all(means) and has_fraction and _has_gaps(cells, rows[-1], rows[:-1])

@@ -13,8 +13,9 @@ from python_calamine import CalamineError, CalamineWorkbook, CellError
 
 from causal_demo.errors import DataError
 from causal_demo.tables.files import limits
-from causal_demo.tables.files.layout import HEAD_ROWS, Cells, find_header, quoted
+from causal_demo.tables.files.layout import HEAD_ROWS, Cells, find_header
 from causal_demo.tables.files.options import AmbiguityError
+from causal_demo.tables.labels import quoted
 from causal_demo.words import counted, listed
 
 _EXTENT = re.compile(rb'<(?:\w+:)?dimension ref="[A-Z]+\d+:([A-Z]+)(\d+)"')
