@@ -160,7 +160,7 @@ def analyze(file: Path, report: Path | None, as_json: bool, **given: Any) -> Non
     with _progress_line() as progress:
         findings = examine(reading.table, question, currency, progress)
     summary.check_costs(findings, terms)
-    found = summary.summarise(source, findings, extras)
+    found = summary.summarise(source, findings, extras, terms)
     click.echo(json.dumps(found, indent=2) if as_json else summary.as_text(findings, found))
     if report:
         from causal_demo.reports.analysis import analysis_report

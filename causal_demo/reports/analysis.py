@@ -8,7 +8,7 @@ from causal_demo.lessons.your_data.findings import Findings
 from causal_demo.lessons.your_data.question import Extras, Source, Terms
 from causal_demo.lessons.your_data.units import cash
 from causal_demo.reports import render, sections
-from causal_demo.reports.blocks import Aside, Block, Heading, Points
+from causal_demo.reports.blocks import Aside, Beside, Block, Heading, Points
 from causal_demo.tables.labels import quoted
 from causal_demo.words import listed
 
@@ -18,13 +18,13 @@ def analysis_report(source: Source, findings: Findings, extras: Extras, terms: T
     arms = findings.analysis.arms
     parts: list[tuple[str, list[Block]]] = [("The question", _question(source, findings))]
     for arm in arms:
-        name = f"{sentences.action_name(findings, arm)}: " if len(arms) > 1 else ""
+        the = f"{sentences.action_name(findings, arm)}: the" if len(arms) > 1 else "The"
         effect: list[Block] = [
             Heading("Can the data answer?"),
             *sections.comparison(findings, arm),
             Heading("What is the effect?"),
             *sections.answer(findings, arm, terms),
-            *sections.challenges(findings, arm, extras),
+            Beside(sections.challenges(findings, arm, extras)),
         ]
         try:
             axis = sections.profit_axis(findings, arm, extras, terms)
@@ -36,8 +36,7 @@ def analysis_report(source: Source, findings: Findings, extras: Extras, terms: T
             ]
         except DataError as error:
             decision = [Aside(str(error))]
-        parts += [(f"{name}{'the' if name else 'The'} answer", effect)]
-        parts += [(f"{name}{'the' if name else 'The'} decision", decision)]
+        parts += [(f"{the} answer", effect), (f"{the} decision", decision)]
     if advice.can_mix(findings):
         parts.append(("The best action for each", [advice.mix(findings, terms)]))
     parts.append(("What this assumes", [Points(findings.notes)]))
@@ -47,7 +46,7 @@ def analysis_report(source: Source, findings: Findings, extras: Extras, terms: T
         "analysis.html",
         title=sentences.title(findings),
         source=source,
-        summary=[sentences.answer(findings, arm) for arm in arms],
+        summary=sections.summary(findings, extras, terms),
         sections=parts,
         command=recipe.command(source, findings.question, extras, terms),
         python=recipe.python(source, findings),
@@ -56,7 +55,7 @@ def analysis_report(source: Source, findings: Findings, extras: Extras, terms: T
 
 def _question(source: Source, findings: Findings) -> list[Block]:
     study = findings.analysis.study
-    chosen = "by chance alone" if study.randomized else "in some way other than a lottery"
+    chosen = "by chance alone" if study.randomized else "in a way not known to be a lottery"
     facts = [
         f"The action is {quoted(study.treatment_name)}, which was assigned {chosen}.",
         f"The outcome is {sentences.outcome_name(findings)}.",

@@ -16,24 +16,36 @@ from causal_demo.reports.blocks import Aside, Beside, Block, Figures, Heading, T
 from causal_demo.words import counted
 
 
+def summary(findings: Findings, extras: Extras, terms: Terms) -> list[Block]:
+    """What a reader in a hurry needs: each effect and, given prices, what to do."""
+    arms = findings.analysis.arms
+    blocks: list[Block] = [sentences.answer(findings, arm) for arm in arms]
+    if terms.can_decide and advice.can_mix(findings):
+        blocks.append(advice.mix(findings, terms))
+    elif terms.can_decide:
+        blocks.append(advice.what_to_do(findings, arms[0], extras.score, terms))
+    return blocks
+
+
 def rows_table(rows: list[tuple[str, int, int]]) -> Table:
     cells = [(label, f"{kept:,}", f"{left_out:,}") for label, kept, left_out in rows]
     return Table(("Group", "Rows kept", "Left out for a blank"), cells)
 
 
 def comparison(findings: Findings, arm: Hashable) -> list[Block]:
-    verdict = sentences.can_answer(findings, arm)
-    if findings.is_amount or not findings.analysis.study.features:
+    verdict, study = sentences.can_answer(findings, arm), findings.analysis.study
+    if findings.is_amount or not study.features:
         return [verdict]
+    weighed = "▲\N{NO-BREAK SPACE}raw, ●\N{NO-BREAK SPACE}weighted. " * (not study.randomized)
+    balance: list[Block] = [
+        Aside(f"Balance. The largest gaps between the groups. {weighed}Under 0.1 is good."),
+        pictures.balance_picture(findings, arm),
+    ]
+    if study.randomized:  # Everyone had the same odds, so there is no overlap to draw.
+        return [Beside([[verdict], balance])]
     overlap: list[Block] = [
         Aside("Overlap. A bar with nothing opposite it has nobody to be compared with."),
         pictures.overlap_picture(findings, arm),
-    ]
-    balance: list[Block] = [
-        Aside(
-            "Balance. The largest gaps between the groups: ▲ raw, ● weighted. Under 0.1 is good."
-        ),
-        pictures.balance_picture(findings, arm),
     ]
     return [verdict, Beside([overlap, balance])]
 
@@ -71,9 +83,7 @@ def answer(
         ]
     )
     if not terms.is_priced:
-        figures = Figures(
-            [*figures.items[:2], ("In money", "baseline", "–", "no margin was given")]
-        )
+        figures = Figures(figures.items[:2])
     blocks: list[Block] = [figures, sentences.answer(findings, arm)]
     if findings.is_amount:
         blocks += [
@@ -95,9 +105,9 @@ def answer(
 
 def challenges(
     findings: Findings, arm: Hashable, extras: Extras, progress: Progress | None = None
-) -> list[Block]:
+) -> list[list[Block]]:
     checks = sentences.challenges(findings, arm, extras, progress)
-    return [Beside([[Heading(question), verdict] for question, verdict in checks.items()])]
+    return [[Heading(question), verdict] for question, verdict in checks.items()]
 
 
 def profit_axis(findings: Findings, arm: Hashable, extras: Extras, terms: Terms) -> Axis:
@@ -117,7 +127,7 @@ def decision(
     figures: list[tuple[str, Role, str, str]] = []
     for label, role, curve in reversed(pictures.rankings(plan)):
         profit = roughly(curve.at(plan.share)[0], terms.currency)
-        first = f"from {counted(plan.count, 'contact')}"
+        first = f"profit from {counted(plan.count, 'contact')}"
         figures.append((label, role, profit, "from as many" if figures else first))
     chart = pictures.profit_picture(plan, axis, terms.currency)
     return Figures(figures), chart, advice.decision(plan, terms)

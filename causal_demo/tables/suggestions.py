@@ -121,9 +121,11 @@ def suggest_success(labels: Iterable[str]) -> str | None:
 
 def suggest_better(outcome: str, success: str | None) -> str:
     """Whether "more" or "less" is wanted of what is counted."""
-    counted = outcome if success is None or label_key(success) in ("1", "y", "yes") else success
+    key = "1" if success is None else label_key(success)
+    is_denied = key in ("0", "n", "no")
+    counted = outcome if is_denied or key in ("1", "y", "yes") else str(success)
     is_harm = _named(counted, _HARMS) and not _named(counted, _NEGATIONS + _REVERSALS)
-    return "less" if is_harm else "more"
+    return "less" if is_harm != is_denied else "more"
 
 
 def suggest_id(table: pd.DataFrame) -> str | None:
@@ -140,6 +142,13 @@ def suggest_cluster(table: pd.DataFrame) -> str | None:
         return None
     known = table[name].dropna()
     return name if known.duplicated().any() and known.nunique() > MOST_LABELS else None
+
+
+def suggest_time(table: pd.DataFrame, identifier: str) -> str | None:
+    """The date that tells a customer's rows apart best. One such as signing up does not."""
+    dates = map(str, table.select_dtypes(["datetime", "datetimetz"]))
+    spread = {name: table[name].groupby(table[identifier]).nunique().mean() for name in dates}
+    return max((name for name in spread if spread[name] > 1), key=spread.__getitem__, default=None)
 
 
 def is_money(outcome: str, currency: str = "") -> bool:

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from benchmarks.browser import PHONE, PROJECTOR, thumb_at
 from causal_demo import read_table
+from tests.browser.test_accessibility import faults
 from tests.your_data.exports import ACTION, CONTROL, OFFER, OUTCOME, awkward_export
 
 
@@ -122,11 +123,16 @@ def test_a_doubtful_file_is_asked_about_and_a_bad_one_explained(arrive):
     expect(page.locator(".sheet")).to_have_count(0)
 
 
-def test_no_step_overflows_a_phone(arrive):
-    page = arrive(PHONE)
+def test_every_step_fits_a_phone_and_passes_axe(arrive):
+    page = arrive({**PHONE, "color_scheme": "dark"})
     for button in ("Job training", "Find the effect", "Next: decide", "Next: the report"):
         before = title(page).inner_text()
         press(page, button)
         expect(title(page)).not_to_have_text(before)
         wait_for_rest(page)
         assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") <= 390, button
+        assert faults(page) == []
+    page.emulate_media(color_scheme="light")
+    expect(page.locator(".stApp")).to_have_css("background-color", "rgb(252, 251, 248)")
+    page.wait_for_timeout(500)
+    assert faults(page) == []

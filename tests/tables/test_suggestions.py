@@ -101,6 +101,7 @@ def test_a_close_cousin_of_the_outcome_stays_ticked_but_is_pointed_out(reference
         ("supportCost", None, "less"),
         ("churned", "True", "less"),
         ("churned", "no", "more"),
+        ("renewed", "No", "less"),
         ("status", "Cancelled", "less"),
         ("status", "not cancelled", "more"),
         ("days_to_churn", None, "more"),

@@ -46,6 +46,8 @@ def test_the_report_is_inert_and_its_command_and_code_reproduce_it():
     assert effect["low"] < 2 < effect["high"]
 
     report = Path("first.html").read_text()
+    assert "who respond most" in effect["decision"]
+    assert effect["decision"].partition(".")[0] in report.partition("<h2>")[0]
     assert report.count("<svg") >= 4
     assert not re.search(r"<script|<link|<img|\bsrc=|\bhref=|@import", report)
     assert ACTION in html.unescape(report)

@@ -7,12 +7,11 @@ import pytest
 
 from causal_demo import read_table
 from causal_demo.lessons.your_data import advice, sentences
+from causal_demo.lessons.your_data.contacts import UNKNOWN, contact_list
 from causal_demo.lessons.your_data.findings import examine
 from causal_demo.lessons.your_data.plans import (
-    UNKNOWN,
     amount_curve,
     best_mix,
-    contact_list,
     plan_for,
 )
 from causal_demo.lessons.your_data.question import BLANK, Question, Terms, rows_by_arm
@@ -78,12 +77,32 @@ def test_an_amount_that_raises_a_cost_loses_money():
     assert (curve.low <= curve.high).all()
 
 
-def test_a_customer_is_listed_and_paid_for_once_as_her_last_row_describes_her(findings):
-    rows = pd.DataFrame(dict.fromkeys(COVARIATES, 0.0), index=range(6))
-    rows[COVARIATES[0]], rows["who"] = [1, -1, -1, 1, -1, -1], ["a", "b", "a", "b", None, None]
-    listed = contact_list(findings, OFFER, Terms(cost=2, budget=2), "who", rows)
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize(("when", "chosen"), [("day", "b"), (None, "a")])
+def test_a_customer_is_listed_once_by_her_newest_row_or_else_her_average(
+    findings, order, when, chosen
+):
+    rows = pd.DataFrame(dict.fromkeys(COVARIATES, 0.0), index=range(8))
+    rows[COVARIATES[0]], rows["who"] = [1, -1, 1, 1, -1, -1, -1, -1], [*"aaabbb", None, None]
+    rows["day"] = pd.to_datetime(
+        ["2024-01-01", "2024-03-01", None, "2024-02-01", *["2024-01-01"] * 4]
+    )
+    listed = contact_list(findings, OFFER, Terms(cost=2, budget=2), "who", rows[::order], when)
     assert sorted(listed["who"].fillna("")) == ["", "", "a", "b"]
-    assert listed.query("recommended == @OFFER")["who"].tolist() == ["b"]
+    assert listed.query("recommended == @OFFER")["who"].tolist() == [chosen]
+
+
+@pytest.mark.parametrize(("identifier", "covariates"), [("customer_id", ("keen",)), (None, ())])
+def test_a_budget_gives_the_same_list_in_any_order_of_the_file(identifier, covariates):
+    table = awkward_export().round({OUTCOME: 0})
+    table["keen"], table["tags"] = table[COVARIATES[0]] > 0, [["a", "b"]] * len(table)
+    question = replace(QUESTION, covariates=covariates, randomized=True)
+    ours, theirs = (
+        contact_list(examine(rows, question), OFFER, Terms(cost=1, budget=100), identifier)
+        for rows in (table, table[::-1])
+    )
+    assert (ours["recommended"] == OFFER).sum() == 100
+    pd.testing.assert_frame_equal(ours, theirs)
 
 
 def test_new_customers_need_no_action_and_no_outcome(findings):
@@ -99,6 +118,14 @@ def test_people_with_no_comparison_get_no_advice():
     listed = contact_list(found, OFFER, Terms(), None)
     assert (listed["recommended"] == UNKNOWN).equals(listed["tier"] == "VIP")
     assert "VIP" in sentences.can_answer(found, OFFER).rest
+
+
+def test_a_sliver_with_no_comparison_is_left_to_the_notes():
+    table = awkward_export(6000).assign(tier=np.where(np.arange(6000) < 50, "VIP", "regular"))
+    table.loc[:49, ACTION] = OFFER
+    found = examine(table, replace(QUESTION, covariates=("tier",)))
+    assert "All but 50 rows have a comparison" in sentences.can_answer(found, OFFER).rest
+    assert "VIP" in " ".join(found.notes)
 
 
 def test_noise_is_called_inconclusive_and_no_ground_for_targeting(no_effect):

@@ -30,13 +30,14 @@ def app():
 def test_a_sample_is_one_click_away_and_goes_through_every_step(name):
     app = render("your-data")
     app.button(key=f"desk-{name}").click().run()
+    desk = app.session_state["desk"]
+    desk.table = desk.table[:: len(desk.table) // 2000 or 1]  # Their answers are tested elsewhere.
     for step in STEPS[1:]:
         at(app, step)
         assert not [e.proto.body for e in app.get("html") if 'class="notice"' in e.proto.body]
-    asked = app.session_state["desk"].findings.question
+    asked = desk.findings.question
     assert set(asked.covariates) == set(SAMPLES[name].question.covariates)
-    at(app, ANSWER)
-    assert "The truth is" not in words_on(app)
+    assert "The truth is" not in at(app, ANSWER)
     if SAMPLES[name].truth:
         assert "The truth is" in words_on(app.toggle[0].set_value(True).run())
 
@@ -107,7 +108,10 @@ def test_the_report_waits_its_turn_and_stays_on_this_machine(app, monkeypatch):
 def test_a_repeated_customer_is_said_to_be_listed_once(app):
     table = app.session_state["desk"].table
     table["customer_id"] = [f"c{row % 200}" for row in range(600)]
+    table["joined"] = pd.to_datetime(np.arange(600) % 200, unit="D")
+    table["month"] = pd.to_datetime(np.arange(600) // 200 * 31, unit="D")
     assert "600 rows hold 200 customers" in at(app, DECIDE)
+    assert app.selectbox(key="desk-when").value == "month"
 
 
 def test_prices_refit_nothing(app):

@@ -2,8 +2,16 @@
 
 from collections.abc import Hashable
 
+from causal_demo.errors import DataError
 from causal_demo.lessons.your_data.findings import Findings
-from causal_demo.lessons.your_data.plans import Curve, Plan, best_mix
+from causal_demo.lessons.your_data.plans import (
+    Curve,
+    Plan,
+    amount_curve,
+    best_amount,
+    best_mix,
+    plan_for,
+)
 from causal_demo.lessons.your_data.question import Terms
 from causal_demo.lessons.your_data.sentences import Verdict, action_name
 from causal_demo.lessons.your_data.units import decimals_for, roughly
@@ -87,6 +95,17 @@ def amount_decision(findings: Findings, curve: Curve, amount: float, terms: Term
         f"Set {name} to about {amount_text(curve, amount)}, against {usual} in the past.",
         expected(profit, low, high, terms.currency) + edge,
     )
+
+
+def what_to_do(findings: Findings, arm: Hashable, score: str | None, terms: Terms) -> Verdict:
+    """The decision without its chart, or why there is none."""
+    try:
+        if findings.is_amount:
+            curve = amount_curve(findings, terms)
+            return amount_decision(findings, curve, best_amount(findings, curve, terms), terms)
+        return decision(plan_for(findings.targeting(arm, score), arm, terms), terms)
+    except DataError as error:
+        return Verdict("There is no advice to give.", str(error))
 
 
 def who_responds(findings: Findings, arm: Hashable) -> Verdict:

@@ -26,6 +26,9 @@ from causal_demo.tables.roles import column_of
 
 T = TypeVar("T")
 
+# How often targeting may be advised where everyone responds alike.
+LEVEL = 0.05
+
 
 @dataclass(frozen=True)
 class Targeting:
@@ -159,7 +162,13 @@ class Findings:
             rankings["score"] = analysis.ranking(column_of(self.table, score), arm, sign=sign)
         average = analysis.fit.contrast(self.place(arm), "ate").estimate(analysis.study)
         average = replace(average, value=sign * average.value)
-        helps = "uplift" in rankings and rankings["uplift"].qini.low > 0
+        # This test sees real differences far more often than the curve's own interval does, as it
+        # gives little weight to rows with a rare action. The curve must still lean the same way.
+        helps = (
+            "uplift" in rankings
+            and analysis.heterogeneity(arm) < LEVEL
+            and rankings["uplift"].qini.value > 0
+        )
         effects = effects if helps else np.full(len(effects), average.value)
         likeliest = "Likely buyers" if sign > 0 else "Highest risk"
         return Targeting(rankings, effects, average, helps, likeliest)

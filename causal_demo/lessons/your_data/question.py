@@ -106,6 +106,11 @@ class Terms:
             is_priced=margin is not None or is_money(outcome, sign),
         )
 
+    @property
+    def can_decide(self) -> bool:
+        """Whether she has said both what the outcome is worth and what acting costs."""
+        return self.is_priced and any([self.cost, *self.costs.values()])
+
     def cost_of(self, arm: Hashable) -> float:
         return {label_key(k): v for k, v in self.costs.items()}.get(label_key(arm), self.cost)
 

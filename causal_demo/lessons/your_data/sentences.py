@@ -14,6 +14,8 @@ from causal_demo.tables.labels import label_key, quoted
 from causal_demo.words import counted, number, percent
 
 GOOD_BALANCE = 0.1
+# Up to this share of rows with no comparison is a matter for the notes, not for the headline.
+SLIVER = 0.01
 
 
 @dataclass(frozen=True)
@@ -69,16 +71,19 @@ def can_answer(findings: Findings, arm: Hashable) -> Verdict:
             f"{percent(min(free, 1))} of the variation in {quoted(study.treatment_name)} is left "
             "among people who are otherwise alike, and the answer rests on that part.",
         )
-    gap = judge_overlap(study, place, analysis.contrasts[place], analysis.estimand)[1]
-    if gap:
+    contrast = analysis.contrasts[place]
+    asked = contrast.rows[study.action == place] if analysis.estimand == "att" else contrast.rows
+    if (alone := int((~asked).sum())) > SLIVER * len(asked):
+        gap = judge_overlap(study, place, contrast, analysis.estimand)[1]
         return Verdict("Only for some people.", gap)
+    compared = f"All but {counted(alone, 'row')} have" if alone else "Everyone has"
     balance = findings.balance(arm)["after"].abs()
     smallest = min(study.count_units(study.action == k) for k in (0, place))
     # Between small groups, chance alone leaves gaps of this size.
     if len(balance) and balance.max() > max(GOOD_BALANCE, 3.5 * (2 / smallest) ** 0.5):
         return Verdict(
             "With care.",
-            f"Everyone has a comparison, but the groups still differ in {quoted(balance.idxmax())}"
+            f"{compared} a comparison, but the groups still differ in {quoted(balance.idxmax())}"
             f" by {number(balance.max(), 2)} standard deviations, more than chance explains."
             + (" Check that chance alone chose them." if study.randomized else ""),
         )
@@ -86,7 +91,7 @@ def can_answer(findings: Findings, arm: Hashable) -> Verdict:
         return Verdict("Yes.", "You said that chance chose the groups, so they compare fairly.")
     return Verdict(
         "Yes, as far as your columns show.",
-        "Everyone has a comparison, and once weighted the groups look alike on what was recorded.",
+        f"{compared} a comparison, and once weighted the groups look alike on what was recorded.",
     )
 
 
@@ -193,10 +198,11 @@ def outliers(findings: Findings, arm: Hashable) -> Verdict:
     check, units = findings.outliers(arm), findings.units(arm)
     if not check.rows:
         return Verdict("No.", "The outcome has no extreme values.")
+    before = units.bare(check.full.value)
+    moves = "stays at" if before == units.bare(check.capped.value) else f"goes from {before} to"
     capped = (
-        f"With the {counted(check.rows, 'most extreme outcome')} capped, the estimate goes from "
-        f"{units.bare(check.full.value)} to {units(check.capped.value)} "
-        f"({units.interval(check.capped)})."
+        f"With the {counted(check.rows, 'most extreme outcome')} capped, the estimate {moves} "
+        f"{units(check.capped.value)} ({units.interval(check.capped)})."
     )
     if check.full.holds(0):
         blur = "No." if check.capped.holds(0) else "They may be hiding one."

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from causal_demo.errors import DataError
-from causal_demo.lessons.your_data import sentences
+from causal_demo.lessons.your_data import advice, sentences
 from causal_demo.lessons.your_data.findings import Findings
 from causal_demo.lessons.your_data.question import Extras, Source, Terms
 from causal_demo.tables.labels import label_key, quoted, some_of
@@ -31,7 +31,7 @@ def check_costs(findings: Findings, terms: Terms) -> None:
             )
 
 
-def summarise(source: Source, findings: Findings, extras: Extras) -> dict[str, Any]:
+def summarise(source: Source, findings: Findings, extras: Extras, terms: Terms) -> dict[str, Any]:
     """Plain values, fit for JSON. The checks that refit run only where their column is named."""
     analysis, effects = findings.analysis, {}
     for arm, row in zip(analysis.arms, analysis.effects.to_dict("records"), strict=True):
@@ -41,6 +41,9 @@ def summarise(source: Source, findings: Findings, extras: Extras) -> dict[str, A
             "verdict": str(sentences.answer(findings, arm)),
             "checks": {question: str(verdict) for question, verdict in checks.items()},
         }
+        if terms.can_decide:
+            decision = advice.what_to_do(findings, arm, extras.score, terms)
+            effects[str(arm)]["decision"] = str(decision)
     return {
         "question": sentences.title(findings),
         "better": findings.question.better,
@@ -55,6 +58,8 @@ def as_text(findings: Findings, found: dict[str, Any]) -> str:
     paragraphs = [found["question"], table]
     for effect in found["effects"].values():
         checks = {"Can the data answer?": effect["comparison"], **effect["checks"]}
+        if "decision" in effect:
+            checks["What should you do?"] = effect["decision"]
         points = [_point(f"{question} {verdict}") for question, verdict in checks.items()]
         paragraphs.append("\n".join([fill(effect["verdict"], WIDTH), *points]))
     rows = [

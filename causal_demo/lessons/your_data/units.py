@@ -21,8 +21,8 @@ def cash(value: float, currency: str, *, signed: bool = False) -> str:
 
 
 def roughly(value: float, currency: str, *, signed: bool = True) -> str:
-    """A forecast of money, to three digits."""
-    rounded = float(f"{value:.3g}")
+    """A forecast of money, to three digits, and with no cents from 10 up."""
+    rounded = float(f"{round(value) if abs(value) >= 10 else value:.3g}")
     for size, letter in ((1e9, "bn"), (1e6, "M")):
         if abs(rounded) >= size:
             decimals = decimals_for(rounded / size, 3)

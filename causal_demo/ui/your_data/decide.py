@@ -7,19 +7,20 @@ import pandas as pd
 import streamlit as st
 
 from causal_demo.lessons.your_data import advice, sentences
+from causal_demo.lessons.your_data.contacts import contact_list, customers
 from causal_demo.lessons.your_data.findings import Findings
-from causal_demo.lessons.your_data.plans import contact_list, last_rows
 from causal_demo.lessons.your_data.question import Terms
 from causal_demo.reports import sections
 from causal_demo.reports.blocks import Aside, Heading
 from causal_demo.tables.exports import to_csv, to_excel
 from causal_demo.tables.labels import label_key
+from causal_demo.tables.suggestions import suggest_time
 from causal_demo.ui import elements
 from causal_demo.ui.controls import answer_request, controls, read_request
 from causal_demo.ui.privacy import download, errors_as_notices
 from causal_demo.ui.stage import stage
 from causal_demo.ui.your_data.answers import Answers
-from causal_demo.ui.your_data.desk import TAKE_AWAY
+from causal_demo.ui.your_data.desk import TAKE_AWAY, Desk
 from causal_demo.ui.your_data.prices import Prices, price_sliders
 from causal_demo.ui.your_data.reading import describe, read_upload
 from causal_demo.ui.your_data.results import findings_for, pick_arm
@@ -111,9 +112,10 @@ def _list(answers: Answers, findings: Findings, arm: Hashable, terms: Terms) -> 
     identifier = pick(
         desk, "identifier", label, columns, answers.identifier, blank=blank, width=520
     )
+    when = identifier and _ask_when(answers.desk, table, identifier)
 
     def listed() -> pd.DataFrame:
-        return contact_list(findings, only, terms, identifier, newcomers)
+        return contact_list(findings, only, terms, identifier, newcomers, when)
 
     with st.container(horizontal=True):
         download("List for Excel", "customers.xlsx", lambda: to_excel(listed()))
@@ -124,11 +126,19 @@ def _list(answers: Answers, findings: Findings, arm: Hashable, terms: Terms) -> 
             "profit. Open the Excel file in Excel, which would strip leading zeros from a CSV."
         )
     )
-    if (people := int(last_rows(table, identifier).sum())) < len(table):
-        show(
-            Aside(
-                f"These {len(table):,} rows hold {counted(people, 'customer')}. Each is listed "
-                "once, as their last row in the table describes them, so put the newest rows "
-                "last. The chart counts rows, so its numbers are not the list’s."
-            )
+
+
+def _ask_when(desk: Desk, table: pd.DataFrame, identifier: str) -> str | None:
+    """Where customers repeat, the column that says which of their rows is the newest."""
+    people = len(pd.unique(customers(table, identifier)))
+    if people == len(table):
+        return None
+    show(
+        Aside(
+            f"These {len(table):,} rows hold {counted(people, 'customer')}, and the list names "
+            "each once. The chart counts rows, so its numbers are not the list’s."
         )
+    )
+    times = [str(name) for name, column in table.items() if column.dtype.kind in "Miuf"]
+    label, blank = "Which column says which row is a customer’s newest?", "None: average their rows"
+    return pick(desk, "when", label, times, suggest_time(table, identifier), blank=blank, width=520)

@@ -25,7 +25,7 @@ _CHOSEN = {
     "rule": "By a rule, by judgement or by their own choice",
     "unknown": "I don’t know",
 }
-_BETTER = {"more": "More of it, as with sales", "less": "Less of it, as with churn or cost"}
+_BETTER = {"more": "More, as with sales", "less": "Less, as with churn or cost"}
 _ESTIMANDS = {"ate": "Everyone in the table", "att": "Only those who got the action"}
 
 
@@ -77,9 +77,13 @@ def _action_and_outcome(answers: Answers) -> None:
         if outcome and (options := answers.successes(outcome)):
             label, about = "Which value do you want to count?", ("success", outcome)
             pick(desk, "success", label, options, answers.success(outcome), about=about)
-    if outcome:
-        label, aim = "Which is better for you?", ("better", outcome, answers.success(outcome))
-        choose(desk, "better", label, _BETTER, answers.better(outcome), about=aim, horizontal=True)
+        if outcome:
+            success = answers.success(outcome)
+            counts = " = ".join(map(literal, filter(None, (outcome, success))))
+            label, aim = f"Do you want more of {counts}, or less?", ("better", outcome, success)
+            choose(
+                desk, "better", label, _BETTER, answers.better(outcome), about=aim, horizontal=True
+            )
     if outcome and (blanks := answers.blanks(outcome)):
         label = f"{literal(outcome)} is blank in {counted(blanks, 'row')}. What does that mean?"
         meanings = {False: "Unknown: leave them out", True: "Zero: nothing happened"}
@@ -121,7 +125,7 @@ def _known_before(answers: Answers, action: str, outcome: str) -> None:
 
     def box(name: str, reason: str = "") -> None:
         key = f"before-{answers.columns.index(name)}"
-        label = literal(name) + (reason and f" :gray[{reason}]")
+        label = literal(name) + (reason and f" :gray[· {reason}]")
         st.checkbox(label, **remembered(desk, key, ("before", name), ticks[name]))
 
     with st.container(horizontal=True, key="ticks"):
@@ -175,7 +179,7 @@ def _money(answers: Answers, question: Question) -> None:
         about, margin = ("margin", question.outcome), terms.margin if terms.is_priced else None
         amount(
             "margin",
-            f"Your margin on {each}",
+            f"Margin on {each}",
             about,
             margin,
             value=None,

@@ -93,12 +93,9 @@ def _option(
     )
 
 
-def preview(table: pd.DataFrame, *, kinds: bool = True) -> Table:
+def preview(table: pd.DataFrame) -> Table:
     head = table.head(PREVIEW_ROWS)
     cells = head.apply(lambda c: as_labels(c.round(4) if c.dtype.kind == "f" else c)).fillna("")
     rows = [[text.removesuffix(" 00:00:00")[:40] for text in row] for row in cells.to_numpy()]
-    header = [
-        f"{name} ({_KINDS.get(column.dtype.kind, 'text')})" if kinds else str(name)
-        for name, column in head.items()
-    ]
+    header = [f"{name} ({_KINDS.get(column.dtype.kind, 'text')})" for name, column in head.items()]
     return Table(header, rows, words=len(header))

@@ -63,8 +63,8 @@ def answer(answers: Answers) -> None:
         show(*sections.answer(findings, arm, answers.terms(question), truth))
 
     st.divider()
-    checks = st.container()
-    left, middle, _ = st.columns(3, gap="large")
+    waiting, (left, middle, right) = st.empty(), st.columns(3, gap="large")
+    places = [column.container() for column in (left, middle, right)]
     if not question.randomized:
         with left:
             usual = findings.usual_benchmark(arm)
@@ -78,8 +78,11 @@ def answer(answers: Answers) -> None:
         show(Aside(f"Data: {desk.source.credit}."))
     go_to(desk, DECIDE, "Next: decide whom to contact →")
     # The challenges refit models, so they come last and hold up nothing above or below them.
-    with checks, progress_bar(answers.table) as progress:
-        show(*sections.challenges(findings, arm, extras, progress))
+    with waiting, progress_bar(answers.table) as progress:
+        checks = sections.challenges(findings, arm, extras, progress)
+    for place, check in zip(places, checks, strict=True):
+        with place:
+            show(*check)
 
 
 def take_away(answers: Answers) -> None:

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from causal_demo.charts.chart import Chart
 from causal_demo.methods.crossfit import Progress
@@ -101,30 +102,25 @@ def uploader(desk: Desk, role: str, label: str) -> Upload | None:
     return desk.uploads.get(role)
 
 
-def go_to(desk: Desk, step: str, label: str, *, primary: bool = True) -> None:
-    st.button(
-        label,
-        key=f"{PREFIX}to-{step[0]}",
-        type="primary" if primary else "secondary",
-        on_click=lambda: setattr(desk, "step", step),
-    )
+def go_to(desk: Desk, step: str, label: str) -> None:
+    key = f"{PREFIX}to-{step[0]}"
+    st.button(label, key=key, type="primary", on_click=lambda: setattr(desk, "step", step))
 
 
 @contextmanager
 def progress_bar(table: pd.DataFrame) -> Iterator[Progress]:
     """A bar that appears only if there is work to report. That work first waits for its turn."""
-    place = st.container()
-    slot = place.empty()
+    place = st.empty()
     with ExitStack() as stack:
-        stack.callback(slot.empty)
+        stack.callback(place.empty)
 
         @cache
-        def take_turn() -> None:
-            with place:
+        def bar() -> DeltaGenerator:
+            with place.container():
                 stack.enter_context(heavy.private_work(table.size))
+                return st.empty()
 
         def report(done: float, text: str) -> None:
-            take_turn()
-            slot.progress(min(max(done, 0.0), 1.0), f"{text}…")
+            bar().progress(min(max(done, 0.0), 1.0), f"{text}…")
 
         yield report
