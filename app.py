@@ -3,12 +3,14 @@
 from typing import Literal
 
 import streamlit as st
+from starlette.middleware import Middleware
 
 from causal_demo.lessons import TITLES
 from causal_demo.ui.classroom.membership import hold_back
 from causal_demo.ui.classroom.routes import routes
 from causal_demo.ui.frame import dress_page
 from causal_demo.ui.server import lifespan
+from causal_demo.ui.static_files import CompressedFiles
 
 TOOLS = {"graph-lab": "Graph lab", "your-data": "Your data", "plan-a-test": "Plan a test"}
 CLASSROOM = ("present", "workshop", "homework")
@@ -33,4 +35,4 @@ def main() -> None:
 
 
 # Without st.App, a link straight to a page bypasses this file when it is the first request.
-app = st.App(main, lifespan=lifespan, routes=routes())
+app = st.App(main, lifespan=lifespan, routes=routes(), middleware=[Middleware(CompressedFiles)])

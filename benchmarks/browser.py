@@ -81,15 +81,19 @@ def settle(page):
     """Wait until the server has answered the page's current address, and the charts are drawn."""
     page.wait_for_function(
         """() => {
-            const link = window.causalDemoLinks?.page;
             if (document.querySelector('[data-testid=stException]')) throw Error('Page crashed.');
-            const app = document.querySelector('[data-testid=stApp]');
-            if (!link || app.dataset.testScriptState !== 'notRunning') return false;
+            const links = window.causalDemoLinks, app = document.querySelector('.stApp');
+            if (!links?.page || app.dataset.testScriptState !== 'notRunning') return false;
+            // Tabs that are out of view catch up as soon as a pointer comes near.
+            const approach = new Event('pointerover', { bubbles: true });
+            document.querySelector('.st-key-below')?.dispatchEvent(approach);
             const address = new URLSearchParams(location.search);
             for (const name of ['tab', 'lesson', 'step', 'room']) address.delete(name);
             const charts = [...document.querySelectorAll('.stVegaLiteChart')];
-            return address.size === Object.keys(link.accepted).length
-                && [...address].every(([name, value]) => link.accepted[name] === value)
+            const shows = ({ accepted, dragging }) => !dragging
+                && address.size === Object.keys(accepted).length
+                && [...address].every(([name, value]) => accepted[name] === value);
+            return Object.values(links).every(shows)
                 && !document.querySelector('[data-stale=true], [data-testid=stSkeleton]')
                 && charts.every((chart) => chart.querySelector('svg .role-mark'));
         }""",

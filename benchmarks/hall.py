@@ -62,7 +62,7 @@ async def hall(url, path, lesson, files, visitors):
         async with arrive(url, path) as visitor:
             wait = await visitor.open()
             while time.perf_counter() < end:
-                await asyncio.sleep(max(PAUSE_SECONDS - wait, 0))
+                await visitor.rest(PAUSE_SECONDS - wait)
                 waits.append(wait := await visitor.move(name, pick(stream)))
 
     students = (asyncio.wait_for(student(number), 120) for number in range(visitors))
@@ -107,7 +107,7 @@ async def soak(url, minutes):
             async with arrive(url, stream.choice(NAMES)) as visitor:
                 await visitor.open()
                 for _ in range(3):
-                    await visitor.move("seed", stream.randrange(10**9))
+                    await visitor.move("seed", stream.randrange(10**9), "page")
                     await asyncio.sleep(1)
 
     streams = asyncio.gather(*map(stream_of_visitors, range(4)))

@@ -16,22 +16,32 @@ class Visitor:
         self.socket, self.path = socket, path
         self.script, self.values, self.serial = "", {}, 0
         self.widgets, self.fragments, self.held = {}, {}, {}
-        self.tabs = {}
+        self.tabs, self.is_behind, self.catch_up_seconds = {}, False, 0
 
     async def open(self, query=""):
         return await self._rerun(query=query)
 
-    async def move(self, name, value, *, dragging=False):
+    async def move(self, name, value, scope="scene"):
         """Set a control, here or on a plain Streamlit page, and return the seconds taken."""
         self.values[name] = value
+        return await self._draw(scope)
+
+    async def rest(self, seconds):
+        """Do nothing. If that lasts long enough, the page catches up, as it does in a browser."""
+        end = time.perf_counter() + seconds
+        if self.is_behind and self.catch_up_seconds < seconds:
+            await asyncio.sleep(self.catch_up_seconds)
+            await self._draw("page")
+        await asyncio.sleep(end - time.perf_counter())
+
+    async def _draw(self, scope):
         self.serial += 1
-        link = "link-scene" if dragging else "link-page"
+        link = f"link-{scope}"
         if link not in self.widgets:
             return await self._rerun(self._plain_state)
+        self.is_behind = scope != "page"
         values = {name: str(value) for name, value in self.values.items()}
-        draft = json.dumps(
-            {"draft": {"values": values, "dragging": dragging, "serial": self.serial}}
-        )
+        draft = json.dumps({"draft": {"values": values, "dragging": False, "serial": self.serial}})
         return await self._rerun(
             lambda widgets: widgets.add(id=self.widgets[link], json_value=draft),
             fragment=self.fragments[link],
@@ -78,6 +88,9 @@ class Visitor:
             widget = getattr(delta.new_element, kind).id
             key = "-".join(widget.split("-")[2:4])
             self.widgets[key], self.fragments[key] = widget, delta.fragment_id
+            if key.startswith("link-"):
+                answer = json.loads(json.loads(delta.new_element.bidi_component.json))
+                self.catch_up_seconds = answer["catchUpMs"] / 1_000
 
 
 @asynccontextmanager

@@ -7,11 +7,10 @@ import streamlit as st
 from causal_demo.lessons.graph_lab.findings import Findings
 from causal_demo.lessons.graph_lab.settings import LabSettings
 from causal_demo.ui import graph_tabs
-from causal_demo.ui.controls import answer_request
 from causal_demo.ui.elements import prose
 from causal_demo.ui.frame import asset
 from causal_demo.ui.graph_scene import in_sight, scene
-from causal_demo.ui.stage import open_tab, stage
+from causal_demo.ui.stage import stage, tabbed
 
 
 def title(settings: LabSettings) -> str:
@@ -71,9 +70,7 @@ st.html(f"<style>{asset('graph_lab.css')}</style>")
 with (
     st.container(key="lab"),
     stage(title, standfirst, LabSettings(), scene) as request,
-    st.container(key="below"),
+    # The editor's text and the scale follow a slider only on release.
+    tabbed("graph-lab", request, TABS, can_wait=False),
 ):
-    name, pane = open_tab("graph-lab", list(TABS))
-    with pane:
-        TABS[name](request.settings)
-    answer_request(request, tab=name if name != "Why" else None)
+    pass

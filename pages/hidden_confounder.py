@@ -7,9 +7,10 @@ from causal_demo.lessons.hidden_confounder import LESSON, maths, models, remedie
 from causal_demo.lessons.hidden_confounder.sentences import dollars
 from causal_demo.lessons.hidden_confounder.settings import DIALS, HiddenSettings
 from causal_demo.lessons.lesson import Figures
-from causal_demo.ui.controls import controls, read_request
+from causal_demo.ui.controls import controls
 from causal_demo.ui.elements import Figure, chart, drawing, prose, verdict
 from causal_demo.ui.lesson_page import LUCK, lesson_page, many_worlds, take_it_home
+from causal_demo.ui.link import read_request
 from causal_demo.words import number
 
 REMEDIES = """

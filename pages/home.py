@@ -9,8 +9,9 @@ from causal_demo.lessons.seeing_vs_doing.models import figures
 from causal_demo.lessons.seeing_vs_doing.sentences import dollars, trend_verdict
 from causal_demo.lessons.seeing_vs_doing.settings import HomeSettings
 from causal_demo.ui import elements
-from causal_demo.ui.controls import answer_request, controls
+from causal_demo.ui.controls import controls
 from causal_demo.ui.elements import Card, Figure
+from causal_demo.ui.link import answer_request
 from causal_demo.ui.stage import stage
 
 
@@ -50,4 +51,4 @@ with st.container(key="home"), stage(TITLE, STANDFIRST, HomeSettings(), scene) a
             Card(PLAN.name, "Plan a test", PLAN.question),
         ]
     )
-    answer_request(request)
+    answer_request(request, can_wait=True)

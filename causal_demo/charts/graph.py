@@ -248,4 +248,4 @@ def _node(box: _Box, is_stressed: bool, is_held: bool, is_hidden: bool, caption:
 
 
 def _points(*points: Floats) -> str:
-    return " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
+    return " ".join(f"{x:.1f},{y:.1f}" for x, y in np.array(points).tolist())

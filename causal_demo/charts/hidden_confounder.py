@@ -11,11 +11,12 @@ from causal_demo.charts.lines import Cloud, Line, Marker, line_chart
 from causal_demo.charts.palette import Role
 from causal_demo.charts.rows import Bar, Strip, bar_chart, strip_chart
 from causal_demo.lessons.hidden_confounder import models
-from causal_demo.lessons.hidden_confounder.models import CONFOUNDINGS, STYLES, Forecast
+from causal_demo.lessons.hidden_confounder.models import CONFOUNDINGS, STYLES
 from causal_demo.lessons.hidden_confounder.remedies import Scoreboard
 from causal_demo.lessons.hidden_confounder.sentences import dollars, remedy_names
 from causal_demo.lessons.hidden_confounder.settings import HiddenSettings
 from causal_demo.lessons.lesson import Figures
+from causal_demo.methods.regression import Forecast
 from causal_demo.simulation.hidden_confounder import true_gain
 from causal_demo.words import money, number
 

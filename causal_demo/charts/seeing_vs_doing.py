@@ -16,6 +16,7 @@ from causal_demo.lessons.seeing_vs_doing.models import MARKETING_UNIT, SALES_UNI
 from causal_demo.lessons.seeing_vs_doing.sentences import dollars
 from causal_demo.lessons.seeing_vs_doing.settings import SeeingSettings
 from causal_demo.methods.regression import least_squares
+from causal_demo.simulation import Sample
 from causal_demo.words import number
 
 SPEND = Axis("Marketing, against a typical store", -2_500, 2_500, "+$~s")
@@ -27,7 +28,7 @@ POSITIONS = {"competition": (1, 0), "marketing": (0, 1), "visits": (1, 1), "sale
 def main_picture(settings: SeeingSettings) -> Chart:
     lines = _three_answers(settings, "The model")
     if settings.also_sees:
-        lines.insert(0, _curve("Marketing\nalone", "trend", models.forecast(settings, ()).curve))
+        lines.insert(0, _curve("Marketing\nalone", "trend", models.fit(settings, ()).curve))
     description = (
         "Sales against marketing: the model's curve, the true one and the causal estimate."
     )
@@ -36,7 +37,7 @@ def main_picture(settings: SeeingSettings) -> Chart:
 
 def forecast_picture(settings: SeeingSettings) -> Chart:
     """What an analyst sees: the stores and the model."""
-    line = _curve("The model", "prediction", models.forecast(settings, settings.also_sees).curve)
+    line = _curve("The model", "prediction", models.fit(settings, settings.also_sees).curve)
     description = "Stores' sales against marketing, with the model's curve."
     return line_chart([line], SPEND, SALES, description, cloud=_cloud(models.stores(settings)))
 
@@ -68,7 +69,7 @@ def graph(settings: SeeingSettings, *, intervened: bool = False) -> str:
 def scatter(settings: SeeingSettings, *, intervened: bool = False) -> Chart:
     draw = models.stores_with_budgets_by_lottery if intervened else models.stores
     stores = draw(settings)
-    fit = least_squares(stores[["marketing"]].to_numpy(), stores["sales"].to_numpy())
+    fit = least_squares(stores["marketing"][:, None], stores["sales"])
     line = _curve("", "truth" if intervened else "trend", fit.predict(SPENDS[:, None]))
     description = (
         f"Sales against marketing, with budgets {'by lottery' if intervened else 'as set'}."
@@ -77,7 +78,7 @@ def scatter(settings: SeeingSettings, *, intervened: bool = False) -> Chart:
 
 
 def fit_picture(settings: SeeingSettings) -> Chart:
-    model = models.forecast(settings, settings.also_sees)
+    model = models.fit(settings, settings.also_sees).held_out
     ends = np.array([WIDE_SALES.low, WIDE_SALES.high], dtype=float)
     return line_chart(
         [Line("A perfect\nforecast", "truth", ends, ends)],
@@ -123,7 +124,7 @@ def _three_answers(settings: SeeingSettings, model_label: str) -> list[Line]:
     return [
         _curve("The truth", "truth", settings.world.expected_sales(SPENDS)),
         _curve("Causal\nestimate", "causal", models.adjustment(settings).curve),
-        _curve(model_label, "prediction", models.forecast(settings, settings.also_sees).curve),
+        _curve(model_label, "prediction", models.fit(settings, settings.also_sees).curve),
     ]
 
 
@@ -131,6 +132,5 @@ def _curve(label: str, role: Role, sales: Floats) -> Line:
     return Line(label, role, SPENDS * MARKETING_UNIT, sales * SALES_UNIT)
 
 
-def _cloud(stores: pd.DataFrame) -> Cloud:
-    marketing, sales = stores["marketing"].to_numpy(), stores["sales"].to_numpy()
-    return Cloud(marketing * MARKETING_UNIT, sales * SALES_UNIT)
+def _cloud(stores: Sample) -> Cloud:
+    return Cloud(stores["marketing"] * MARKETING_UNIT, stores["sales"] * SALES_UNIT)

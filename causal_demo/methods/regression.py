@@ -23,6 +23,18 @@ class LinearFit:
         return Estimate(float(self.slopes[column]), std_error, self.degrees_of_freedom)
 
 
+@dataclass(frozen=True)
+class Forecast:
+    """What a model predicted for rows that it has not seen, beside what happened."""
+
+    actual: Floats
+    predicted: Floats
+
+    @property
+    def r2(self) -> float:
+        return r_squared(self.actual, self.predicted)
+
+
 def least_squares(features: Floats, outcome: Floats) -> LinearFit:
     """Regress `outcome` on the columns of `features` and a constant.
 

@@ -16,6 +16,7 @@ from causal_demo.graphs.dag import Dag
 from causal_demo.words import listed
 
 Noise = Callable[[np.random.Generator, int], Array]
+Sample = dict[str, Array]
 
 
 def normal(stream: np.random.Generator, rows: int) -> Array:
@@ -69,13 +70,17 @@ class StructuralModel:
         self, rows: int, seed: int = 0, *, cohort: int = 0, reveal: bool = False
     ) -> pd.DataFrame:
         """Draw people. Another `cohort` is other people; `reveal` adds the hidden variables."""
-        values: dict[str, Array] = {}
+        return pd.DataFrame(self.draw(rows, seed, cohort=cohort, reveal=reveal))
+
+    def draw(self, rows: int, seed: int = 0, *, cohort: int = 0, reveal: bool = False) -> Sample:
+        """`sample` as plain columns, for work that follows a drag."""
+        values: Sample = {}
         for name in self.graph.causal_order():
             node = self.nodes[name]
-            luck = _draw(node.noise, name, rows, seed, cohort)
+            luck = _luck(node.noise, name, rows, seed, cohort)
             values[name] = node.equation(*(values[parent] for parent in node.parents), luck)
         shown = [name for name, node in self.nodes.items() if reveal or not node.hidden]
-        return pd.DataFrame({name: values[name] for name in shown})
+        return {name: values[name] for name in shown}
 
 
 def _as_node(name: str, value: ArrayLike | Node) -> Node:
@@ -94,7 +99,7 @@ def _as_node(name: str, value: ArrayLike | Node) -> Node:
 
 
 @cached(LRUCache(maxsize=200_000_000, getsizeof=lambda luck: luck.nbytes), lock=Lock())
-def _draw(noise: Noise, name: str, rows: int, seed: int, cohort: int) -> Array:
+def _luck(noise: Noise, name: str, rows: int, seed: int, cohort: int) -> Array:
     """A variable's luck, from a stream that depends on its name and on no other variable."""
     key = np.random.SeedSequence(seed, spawn_key=(cohort, *name.encode()))
     luck = noise(np.random.default_rng(key), rows)

@@ -10,8 +10,9 @@ from causal_demo.ui.server import load_libraries
 
 
 @cache
-def asset(name: str) -> str:
-    return (files("causal_demo.ui") / "assets" / name).read_text(encoding="utf-8")
+def asset(*names: str) -> str:
+    folder = files("causal_demo.ui") / "assets"
+    return "\n".join((folder / name).read_text(encoding="utf-8") for name in names)
 
 
 def dress_page(title: str) -> None:

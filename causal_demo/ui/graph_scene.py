@@ -16,9 +16,10 @@ from causal_demo.lessons.graph_lab.quiz import quiz
 from causal_demo.lessons.graph_lab.sentences import interval, signed
 from causal_demo.lessons.graph_lab.settings import LabSettings
 from causal_demo.ui import elements
-from causal_demo.ui.controls import controls, settled
+from causal_demo.ui.controls import controls
 from causal_demo.ui.elements import Figure
 from causal_demo.ui.frame import asset
+from causal_demo.ui.link import settled
 from causal_demo.words import number
 
 SLIDERS_IN_VIEW = 8

@@ -9,7 +9,6 @@ from threading import Condition, Lock
 import streamlit as st
 from cachetools import LRUCache
 from joblib import cpu_count, parallel_config
-from streamlit.delta_generator import DeltaGenerator
 
 from causal_demo.lessons.settings import Settings
 from causal_demo.words import counted
@@ -53,7 +52,7 @@ _recent_lock = Lock()
 
 
 @contextmanager
-def refit(settings: Settings, slot: DeltaGenerator) -> Iterator[None]:
+def refit(settings: Settings) -> Iterator[None]:
     """A turn at fitting slow models, unless these are the default ones or were fitted lately."""
     slow = settings.slow_settings()
     changes = tuple(change for change in settings.changes().items() if change[0] in slow)
@@ -63,7 +62,7 @@ def refit(settings: Settings, slot: DeltaGenerator) -> Iterator[None]:
     if is_cached:
         yield
         return
-    with _turn(_REFITS, slot):
+    with _turn(_REFITS):
         yield
     with _recent_lock:
         _recent_refits[key] = True
@@ -73,7 +72,7 @@ def refit(settings: Settings, slot: DeltaGenerator) -> Iterator[None]:
 def workers() -> Iterator[None]:
     """A turn at the worker processes, or the cluster, for all inside that goes through joblib."""
     scheduler = os.environ.get("CAUSAL_DEMO_DASK")
-    with _turn(_BATCHES, st.empty()), _on_cluster(scheduler) if scheduler else _on_this_machine():
+    with _turn(_BATCHES), _on_cluster(scheduler) if scheduler else _on_this_machine():
         yield
 
 
@@ -81,7 +80,7 @@ def workers() -> Iterator[None]:
 def private_work(cells: int = 0) -> Iterator[None]:
     """A turn at work on a visitor's data, a table of so many `cells`. It stays on this machine."""
     is_small = cells <= SMALL_CELLS
-    with _turn(_BATCHES, st.empty()), nullcontext() if is_small else _on_this_machine():
+    with _turn(_BATCHES), nullcontext() if is_small else _on_this_machine():
         yield
 
 
@@ -102,7 +101,9 @@ def _on_cluster(scheduler: str) -> Iterator[None]:
 
 
 @contextmanager
-def _turn(line: Line, slot: DeltaGenerator) -> Iterator[None]:
+def _turn(line: Line) -> Iterator[None]:
+    slot = st.empty()
+
     # Streamlit stops a script at its next drawing once the visitor leaves or asks for something
     # else, so this message is also what frees an abandoned place.
     def show(ahead: int) -> None:

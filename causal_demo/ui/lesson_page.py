@@ -19,9 +19,9 @@ from causal_demo.reports import blocks
 from causal_demo.reports.memo import memo
 from causal_demo.ui import elements, heavy
 from causal_demo.ui.classroom.membership import entry
-from causal_demo.ui.controls import answer_request, controls
+from causal_demo.ui.controls import controls
 from causal_demo.ui.elements import Card, Figure
-from causal_demo.ui.stage import open_tab, stage
+from causal_demo.ui.stage import stage, tabbed
 
 LUCK = "Is it luck?"
 
@@ -41,7 +41,7 @@ def lesson_page(
     slow_tabs: Collection[str] = (LUCK,),
     memo_pictures: Callable[[S], Mapping[str, Chart]] = lambda _: {},
 ) -> None:
-    """Draw a lesson. Only the open tab runs, and a slow one waits for a slider's release.
+    """Draw a lesson.
 
     `memo_pictures` gives one or two charts, by heading, to go under the main one in the memo.
     """
@@ -51,10 +51,12 @@ def lesson_page(
 
     def scene(settings: S) -> None:
         controls(settings, main_controls, more=more, presets=lesson.presets)
+        # The chart leaves first: the figures above it may need further models.
+        above = st.container()
+        elements.chart(picture(settings))
         result = lesson.run(settings)
-        main_picture = picture(settings)
-        elements.figures(headline(settings, result.figures))
-        elements.chart(main_picture)
+        with above:
+            elements.figures(headline(settings, result.figures))
         elements.verdict(result.verdict)
 
     def write_memo(settings: S, address: str) -> str:
@@ -71,12 +73,8 @@ def lesson_page(
 
     with (
         stage(lesson.question, standfirst, lesson.defaults, scene) as request,
-        st.container(key="below"),
+        tabbed(lesson.name, request, tabs, slow_tabs),
     ):
-        name, pane = open_tab(lesson.name, list(tabs))
-        if name not in slow_tabs:
-            with pane:
-                tabs[name](request.settings)
         with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
             st.download_button(
                 "Download a one-page memo",
@@ -87,10 +85,6 @@ def lesson_page(
             )
             entry(lesson.name, request.settings)
         _next_lesson(lesson)
-        answer_request(request, tab=name if name != next(iter(tabs)) else None)
-        if name in slow_tabs:
-            with pane:
-                tabs[name](request.settled)
 
 
 def many_worlds(lesson: Lesson[S], settings: S, worlds: int) -> pd.DataFrame:

@@ -1,7 +1,9 @@
 """What the server process does once, before its first visitor."""
 
 import asyncio
+import gc
 import os
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib import import_module
@@ -35,14 +37,19 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
 @lru_cache(maxsize=1)
 def load_libraries() -> None:
     """Import the heavy modules in one thread while the others wait: racing imports can fail."""
+    gc.disable()
     import_module("causal_demo.ui.lesson_page")
     import_module("causal_demo.ui.graph_tabs")
     import_module("causal_demo.ui.your_data.steps")
     for name in NAMES:
         find_lesson(name)
+    # All this lives as long as the server, and would only slow down each later collection.
+    gc.freeze()
+    gc.enable()
 
 
 def _warm_up() -> None:
     load_libraries()
+    time.sleep(3)  # Whichever page opens first goes first.
     for name in NAMES:
         run_lesson(name)

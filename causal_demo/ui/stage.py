@@ -1,13 +1,13 @@
 """The layout of a live page: an opening, a scene that follows a drag, and what lies below."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from causal_demo.ui import elements, heavy
-from causal_demo.ui.controls import Request, S, answer_request, read_request
+from causal_demo.ui.link import Request, S, answer_request, read_request
 
 
 @contextmanager
@@ -17,7 +17,7 @@ def stage(
     defaults: S,
     scene: Callable[[S], None],
 ) -> Iterator[Request[S]]:
-    """Draw the scene, then let the caller go on below it and end with `answer_request`.
+    """Draw the scene, then let the caller go on below it and end with `answer_request` or `tabbed`.
 
     `scene` draws four things in this order: controls, figures, a picture and a verdict.
     """
@@ -27,23 +27,55 @@ def stage(
         elements.opening(*words)
         if request.complaint:
             elements.notice(request.complaint)
-        busy = st.container(key="busy")
-        waiting = busy.empty()
 
     @st.fragment
     def live_scene() -> None:
         latest = read_request(defaults)
-        with st.container(key="scene"):
+        # The scene takes its place first, so that word of a queue cannot push it aside.
+        place = st.container(key="scene")
+        with heavy.refit(latest.settings), place:
             scene(latest.settings)
             answer_request(latest, "scene")
 
-    with busy.spinner("Fitting models…"), st.container(key="stage"):
-        with heavy.refit(request.settings, waiting):
-            live_scene()
+    with st.container(key="stage"):
+        live_scene()
         yield request
 
 
-def open_tab(page: str, names: list[str]) -> tuple[str, DeltaGenerator]:
+@contextmanager
+def tabbed(
+    page: str,
+    request: Request[S],
+    tabs: Mapping[str, Callable[[S], None]],
+    slow: Collection[str] = (),
+    *,
+    can_wait: bool = True,
+) -> Iterator[None]:
+    """Tabs, with whatever the caller adds under them, and the answer to the request.
+
+    Only the open tab runs. A `slow` one runs after the answer, and waits for a slider's release.
+    """
+
+    @st.fragment
+    def live_tab() -> None:
+        latest = read_request(request.defaults)
+        tabs[name](latest.settings)
+        answer_request(latest, "tab")
+
+    with st.container(key="below"):
+        name, pane = _open_tab(page, list(tabs))
+        if name not in slow:
+            with pane:
+                live_tab()
+        yield
+        in_address = name if name != next(iter(tabs)) else None
+        answer_request(request, tab=in_address, can_wait=can_wait)
+        if name in slow:
+            with pane:
+                tabs[name](request.settled)
+
+
+def _open_tab(page: str, names: list[str]) -> tuple[str, DeltaGenerator]:
     """A strip of tabs, and the one that is open: at first, the one that the address names.
 
     Streamlit can bind tabs to the address itself, but then Back loses the page's settings.

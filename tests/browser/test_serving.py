@@ -1,12 +1,15 @@
 """The installed command, started in an empty directory. CI also runs these on the built wheel."""
 
+import gzip
+import re
 import socket
 from urllib.parse import urlsplit
+from urllib.request import Request, urlopen
 
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.browser import PROJECTOR, dashboard, settle
+from benchmarks.browser import CLASSROOM_HOST, PROJECTOR, dashboard, settle
 from causal_demo.lessons import NAMES
 
 
@@ -27,3 +30,12 @@ def test_a_page_loads_as_the_first_request_themed_and_with_no_outside_request(br
 def test_the_server_listens_on_one_loopback_address_and_not_on_all(site):
     with pytest.raises(OSError):  # noqa: PT011
         socket.create_connection(("127.0.0.2", urlsplit(site).port), timeout=2)
+
+
+def test_scripts_arrive_compressed_and_whole(site):
+    site = site.replace(CLASSROOM_HOST, "127.0.0.1")
+    script = re.search(r'src="\.?(/static/js/.*?)"', urlopen(site).read().decode())[1]
+    plain = urlopen(site + script)
+    packed = urlopen(Request(site + script, headers={"Accept-Encoding": "gzip"}))
+    assert gzip.decompress(packed.read()) == plain.read()
+    assert packed.headers.get_content_type() == plain.headers.get_content_type()

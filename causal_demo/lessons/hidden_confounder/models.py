@@ -8,12 +8,12 @@ import pandas as pd
 from cachetools.func import lru_cache
 from sklearn.ensemble import HistGradientBoostingRegressor
 
-from causal_demo.arrays import Floats
+from causal_demo.arrays import Floats, side_by_side
 from causal_demo.lessons.hidden_confounder.settings import HiddenSettings
 from causal_demo.lessons.lesson import Figures
 from causal_demo.methods.learners import fit_mean
 from causal_demo.methods.partial_dependence import partial_dependence
-from causal_demo.methods.regression import least_squares, r_squared
+from causal_demo.methods.regression import Forecast, least_squares
 from causal_demo.simulation.hidden_confounder import ShopWorld, true_gain
 
 NEW_ITEMS = 5_000
@@ -24,16 +24,6 @@ CONFOUNDINGS = np.linspace(-1, 1, 11)
 
 # From rows of style, brand and photo to a price.
 PriceModel = Callable[[Floats], Floats]
-
-
-@dataclass(frozen=True)
-class Forecast:
-    actual: Floats
-    predicted: Floats
-
-    @property
-    def r2(self) -> float:
-        return r_squared(self.actual, self.predicted)
 
 
 @dataclass(frozen=True)
@@ -66,11 +56,7 @@ def past_items(settings: HiddenSettings) -> pd.DataFrame:
 @lru_cache(maxsize=64)
 def new_features(seed: int) -> Floats:
     """The new items' style and brand, which are the same whatever the staff used to do."""
-    return columns(ShopWorld().model().sample(NEW_ITEMS, seed, cohort=1), *FEATURES)
-
-
-def columns(items: pd.DataFrame, *names: str) -> Floats:
-    return np.array([items[name].to_numpy() for name in names]).T
+    return side_by_side(ShopWorld().model().draw(NEW_ITEMS, seed, cohort=1), *FEATURES)
 
 
 def pairwise(rows: Floats) -> Floats:
@@ -130,9 +116,9 @@ def figures(settings: HiddenSettings) -> Figures:
 
 def forecast_if(settings: HiddenSettings, photo: int) -> Forecast:
     """The model on new items, once nobody (0) or everybody (1) gets a photo."""
-    items = settings.world.model().do(photo=photo).sample(NEW_ITEMS, settings.seed, cohort=1)
-    predicted = fit(settings).predict(columns(items, *FEATURES, "photo"))
-    return Forecast(items["price"].to_numpy(), predicted)
+    items = settings.world.model().do(photo=photo).draw(NEW_ITEMS, settings.seed, cohort=1)
+    predicted = fit(settings).predict(side_by_side(items, *FEATURES, "photo"))
+    return Forecast(items["price"], predicted)
 
 
 def as_confounding_grows(settings: HiddenSettings) -> pd.DataFrame:
@@ -143,8 +129,8 @@ def as_confounding_grows(settings: HiddenSettings) -> pd.DataFrame:
 
 @lru_cache(maxsize=128)
 def _fit(world: ShopWorld, rows: int, seed: int, model: str) -> Fit:
-    items = world.model().sample(rows, seed)
-    inputs, price = columns(items, *FEATURES, "photo"), items["price"].to_numpy()
+    items = world.model().draw(rows, seed)
+    inputs, price = side_by_side(items, *FEATURES, "photo"), items["price"]
     cut = int(TRAIN_SHARE * rows)
     predict = fit_price(inputs[:cut], price[:cut], model)
     new = new_features(seed)

@@ -10,14 +10,15 @@ from sklearn.linear_model import LinearRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures
 
-from causal_demo.arrays import Floats
+from causal_demo.arrays import Floats, side_by_side
 from causal_demo.errors import DataError
 from causal_demo.lessons.hidden_confounder import models
-from causal_demo.lessons.hidden_confounder.models import FEATURES, Decision, columns, new_features
+from causal_demo.lessons.hidden_confounder.models import FEATURES, Decision, new_features
 from causal_demo.lessons.hidden_confounder.settings import HiddenSettings
 from causal_demo.methods.analysis import analyze
 from causal_demo.methods.instruments import instrumental_effects
 from causal_demo.methods.sensitivity import Sensitivity, Strength
+from causal_demo.simulation import Sample
 from causal_demo.simulation.hidden_confounder import COIN, ShopWorld
 
 # A remedy's decision, or None where the data gives it no answer.
@@ -70,7 +71,7 @@ def _doubly_robust(past: _Past) -> tuple[Floats, Sensitivity]:
 
 @lru_cache(maxsize=64)
 def _with_rating(past: _Past, quality: float) -> Floats | None:
-    items = past.world.with_proxy(quality).sample(past.rows, past.seed)
+    items = past.world.with_proxy(quality).draw(past.rows, past.seed)
     if np.isclose(abs(np.corrcoef(items["photo"], items["rating"])[0, 1]), 1):
         return None
     return _gains_from(items, past.seed, "rating")
@@ -79,14 +80,14 @@ def _with_rating(past: _Past, quality: float) -> Floats | None:
 @lru_cache(maxsize=64)
 def _pilot(hidden_effect: float, size: int, seed: int) -> Floats:
     lottery = ShopWorld(hidden_effect=hidden_effect).model().do(photo=COIN)
-    return _gains_from(lottery.sample(size, seed, cohort=2), seed)
+    return _gains_from(lottery.draw(size, seed, cohort=2), seed)
 
 
 @lru_cache(maxsize=64)
 def _nudged(past: _Past, followed: float) -> Floats | None:
-    items = past.world.with_nudge(followed).sample(past.rows, past.seed)
-    price, photo, nudge = columns(items, "price", "photo", "nudge").T
-    features = columns(items, *FEATURES)
+    items = past.world.with_nudge(followed).draw(past.rows, past.seed)
+    price, photo, nudge = side_by_side(items, "price", "photo", "nudge").T
+    features = side_by_side(items, *FEATURES)
     try:
         fit = instrumental_effects(price, photo, nudge, features, features.prod(1, keepdims=True))
     except DataError:
@@ -94,8 +95,8 @@ def _nudged(past: _Past, followed: float) -> Floats | None:
     return fit.predict(new_features(past.seed))
 
 
-def _gains_from(items: pd.DataFrame, seed: int, *also: str) -> Floats:
+def _gains_from(items: Sample, seed: int, *also: str) -> Floats:
     """The pairwise model's gains. Inputs in `also` shift the price and leave the gain alone."""
-    predict = models.fit_price(columns(items, *FEATURES, "photo", *also), items["price"].to_numpy())
+    predict = models.fit_price(side_by_side(items, *FEATURES, "photo", *also), items["price"])
     new = new_features(seed)
     return models.predicted_gain(predict, np.column_stack([new, np.zeros((len(new), len(also)))]))

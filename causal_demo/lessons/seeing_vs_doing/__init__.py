@@ -1,5 +1,7 @@
 """Will more marketing raise sales? What a model sees, against what an action does."""
 
+import pandas as pd
+
 from causal_demo.lessons.lesson import Lesson
 from causal_demo.lessons.seeing_vs_doing.models import figures, stores
 from causal_demo.lessons.seeing_vs_doing.sentences import verdict
@@ -12,5 +14,5 @@ LESSON = Lesson(
     presets=PRESETS,
     figures=figures,
     verdict=verdict,
-    data=stores,
+    data=lambda settings: pd.DataFrame(stores(settings)),
 )

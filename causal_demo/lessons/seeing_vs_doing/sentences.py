@@ -3,7 +3,7 @@
 import pandas as pd
 
 from causal_demo.lessons.lesson import Figures
-from causal_demo.lessons.seeing_vs_doing.models import INPUT_SETS, SALES_UNIT, forecast
+from causal_demo.lessons.seeing_vs_doing.models import INPUT_SETS, SALES_UNIT, fit
 from causal_demo.lessons.seeing_vs_doing.settings import SeeingSettings
 from causal_demo.words import listed, money
 
@@ -85,12 +85,12 @@ def trend_verdict(settings: SeeingSettings, figures: Figures) -> str:
 
 def contest(settings: SeeingSettings) -> pd.DataFrame:
     """The four possible models: how well each predicts, and how far it misses the effect."""
-    fits = [forecast(settings, inputs) for inputs in INPUT_SETS]
+    fits = [fit(settings, inputs) for inputs in INPUT_SETS]
     return pd.DataFrame(
         {
             "model": [model_name(inputs) for inputs in INPUT_SETS],
-            "r2": [fit.r2 for fit in fits],
-            "error": [abs(fit.slope - settings.world.true_effect) for fit in fits],
+            "r2": [model.held_out.r2 for model in fits],
+            "error": [abs(model.slope - settings.world.true_effect) for model in fits],
         }
     )
 

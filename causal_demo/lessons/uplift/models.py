@@ -8,12 +8,13 @@ import pandas as pd
 from cachetools.func import lru_cache
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
-from causal_demo.arrays import Floats, Integers
+from causal_demo.arrays import Floats, Integers, side_by_side
 from causal_demo.lessons.lesson import Figures
 from causal_demo.lessons.uplift.settings import UpliftSettings
 from causal_demo.methods.estimate import Estimate
 from causal_demo.methods.learners import t_learner
 from causal_demo.methods.qini import QiniCurve, qini
+from causal_demo.simulation import Sample
 from causal_demo.simulation.uplift import EFFECTS, FEATURES, UpliftWorld
 
 CUSTOMERS = 10_000
@@ -29,7 +30,7 @@ class Rankings:
     `reached` is how many of each type (rows) to expect among the top k (columns, from 0).
     """
 
-    customers: pd.DataFrame
+    customers: Sample
     scores: Mapping[str, Floats]
     reached: Mapping[str, Floats]
 
@@ -85,15 +86,15 @@ def toy_lift(size: int) -> Estimate:
 @lru_cache(maxsize=32)
 def _rankings(world: UpliftWorld, rows: int, seed: int) -> Rankings:
     model = world.model()
-    test, customers = model.sample(rows, seed), model.sample(CUSTOMERS, seed, cohort=1)
+    test, customers = model.draw(rows, seed), model.draw(CUSTOMERS, seed, cohort=1)
     # Discriminant analysis fits a logistic curve in one step, soon enough to follow a drag.
     predict = t_learner(
         LinearDiscriminantAnalysis(),
-        _features(test),
-        test["contacted"].to_numpy(),
-        test["bought"].to_numpy(),
+        side_by_side(test, *FEATURES),
+        test["contacted"],
+        test["bought"],
     )
-    features = _features(customers)
+    features = side_by_side(customers, *FEATURES)
     left_alone, contacted = predict(features).T
     chances = world.chances(features)
     scores = {
@@ -110,10 +111,6 @@ def _rankings(world: UpliftWorld, rows: int, seed: int) -> Rankings:
 def _second_test(world: UpliftWorld, rows: int, seed: int, ranking: str) -> QiniCurve:
     ranked = _rankings(world, rows, seed)
     return qini(ranked.customers["bought"], ranked.customers["contacted"], ranked.scores[ranking])
-
-
-def _features(customers: pd.DataFrame) -> Floats:
-    return np.array([customers[name].to_numpy() for name in FEATURES]).T
 
 
 def _running_counts(chances: Floats, score: Floats) -> Floats:

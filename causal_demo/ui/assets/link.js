@@ -1,9 +1,10 @@
-// Hands the server's latest answer, and the means to reply, to controls.js.
+// Hands the server's latest answer, and the means to reply, to draft.js.
 export default function ({ data, setStateValue }) {
   const links = (window.causalDemoLinks ??= {});
-  const link = (links[data.scope] = { ...data, send: (draft) => setStateValue("draft", draft) });
+  const link = { ...JSON.parse(data), send: (draft) => setStateValue("draft", draft) };
+  links[link.scope] = link;
   window.dispatchEvent(new CustomEvent("causal-demo:answer", { detail: link }));
   return () => {
-    if (links[data.scope] === link) delete links[data.scope];
+    if (links[link.scope] === link) delete links[link.scope];
   };
 }

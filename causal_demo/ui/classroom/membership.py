@@ -45,12 +45,14 @@ def entry(name: str, settings: Settings) -> None:
     """A lesson page's one link to the classroom. For a room's member it leads back to the room."""
     code = room_in_address()
     if ROOMS.is_open(code) and not presents(code):
-        href, words = link_to("join"), f"Back to room {code}"
+        anchor = f'<a href="{escape(link_to("join"))}">Back to room {escape(code)}</a>'
     elif name in PRESENTATIONS:
-        href, words = presentation_link(name, settings), "Present this lesson"
+        # The browser keeps a link with data-settings in step with the sliders.
+        href = escape(presentation_link(name, settings))
+        anchor = f'<a href="{href}" data-settings>Present this lesson</a>'
     else:
         return
-    st.container(key="entry").html(f'<a href="{escape(href)}">{escape(words)}</a>')
+    st.container(key="entry").html(anchor)
 
 
 def hold_back(path: str) -> None:

@@ -19,7 +19,8 @@ from causal_demo.ui.classroom.membership import (
     room_in_address,
 )
 from causal_demo.ui.classroom.routes import ROOMS, classroom_asset, secret_in
-from causal_demo.ui.controls import answer_request, controls, read_request
+from causal_demo.ui.controls import controls
+from causal_demo.ui.link import answer_request, read_request
 from causal_demo.ui.stage import stage
 
 _PROXY_HEADERS = ("X-Forwarded-For", "X-Forwarded-Proto", "X-Real-Ip", "Forwarded")
@@ -60,7 +61,7 @@ def present(name: str) -> None:
         # Only a panel keeps the server and the address in step, and most steps show none.
         controls(settings, [], key="unseen")
         # A title can quote a model, so it waits its turn like any other fit.
-        with heavy.refit(settings, st.empty()):
+        with st.container(), heavy.refit(settings):
             title = steps.step(kind, settings).title
         with stage(title, "", steps.defaults, scene) as request:
             if room:

@@ -16,7 +16,8 @@ from causal_demo.tables.exports import to_csv, to_excel
 from causal_demo.tables.labels import label_key
 from causal_demo.tables.suggestions import suggest_time
 from causal_demo.ui import elements
-from causal_demo.ui.controls import answer_request, controls, read_request
+from causal_demo.ui.controls import controls
+from causal_demo.ui.link import answer_request, read_request
 from causal_demo.ui.privacy import download, errors_as_notices
 from causal_demo.ui.stage import stage
 from causal_demo.ui.your_data.answers import Answers
