@@ -1,5 +1,6 @@
 """The `causal-demo` command."""
 
+import io
 import json
 import os
 import sys
@@ -38,6 +39,9 @@ class _Commands(click.Group):
 @click.pass_context
 def main(context: click.Context, port: int | None, host: str | None) -> None:
     """See why a model that predicts well can decide badly. With no command, start the dashboard."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Sent to a file on Windows, output would be in a code page that has no minus sign.
+        sys.stdout.reconfigure(encoding="utf-8")
     if context.invoked_subcommand is not None:
         return
     from streamlit.web.cli import main as streamlit

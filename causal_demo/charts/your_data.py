@@ -109,7 +109,10 @@ def dose_picture(findings: Findings) -> Chart:
 
 
 def profit_axis(curves: Iterable[Curve]) -> Axis:
-    return rounded_axis("y", (part for curve in curves for part in (curve.low, curve.high)))
+    ends = np.concatenate([part for curve in curves for part in (curve.low, curve.high)])
+    return rounded_axis(
+        "y", [ends, ends.max() + 0.08 * np.ptp(ends)]
+    )  # Room for the marker's label.
 
 
 def rankings(plan: Plan) -> list[tuple[str, Role, Curve]]:
@@ -126,7 +129,8 @@ def profit_picture(plan: Plan, axis: Axis, currency: str) -> Chart:
     lines = []
     for label, role, curve in rankings(plan):
         band = (curve.low, curve.high) if curve is plan.curve else (None, None)
-        lines.append(Line(label, role, curve.x, curve.profit, *band))
+        # All end at one point, where rounding error would otherwise shuffle their labels.
+        lines.append(Line(label, role, curve.x, curve.profit.round(6), *band))
     chart = line_chart(
         lines,
         Axis("Share contacted, best first", 0, 1, ".0%"),

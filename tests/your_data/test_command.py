@@ -96,6 +96,12 @@ def test_the_report_says_which_way_it_counts_churn(flags, aim, advice):
     assert f"--better {aim.lower()}" in code_in(report, "command")
 
 
+def test_output_is_utf8_whatever_the_code_page():
+    arguments = ["analyze", "my export.csv", *ROLES[:-1], OFFER, "--randomized"]
+    result = CliRunner(charset="cp1252").invoke(main, arguments, catch_exceptions=False)
+    assert "\N{MINUS SIGN}" in result.stdout_bytes.decode()
+
+
 def test_the_turnout_study_counts_households(reference_data):
     file = str(reference_data / "gotv_social_pressure.csv.gz")
     roles = "--treatment treatment --control Control --outcome voted --success Yes --cluster hh_id"

@@ -16,6 +16,8 @@ from causal_demo.lessons.your_data.plans import (
 )
 from causal_demo.lessons.your_data.question import BLANK, Question, Terms, rows_by_arm
 from causal_demo.lessons.your_data.samples import SAMPLES
+from causal_demo.methods.estimate import Estimate
+from causal_demo.methods.result import Analysis
 from causal_demo.tables.exports import to_csv, to_excel
 from causal_demo.ui.your_data.prices import price_sliders
 from tests.your_data.exports import ACTION, CONTROL, COVARIATES, OFFER, OUTCOME, awkward_export
@@ -118,6 +120,19 @@ def test_people_with_no_comparison_get_no_advice():
     listed = contact_list(found, OFFER, Terms(), None)
     assert (listed["recommended"] == UNKNOWN).equals(listed["tier"] == "VIP")
     assert "VIP" in sentences.can_answer(found, OFFER).rest
+
+
+@pytest.mark.parametrize(
+    ("qini", "p_value", "helps"),
+    [(3, 0.5, True), (1, 0.01, True), (1, 0.5, False), (-1, 0.01, False)],
+)
+def test_either_test_is_ground_for_targeting_unless_the_curve_leans_the_other_way(
+    findings, monkeypatch, qini, p_value, helps
+):
+    ranking = replace(findings.analysis.ranking(), qini=Estimate(qini, 1, 1000))
+    monkeypatch.setattr(Analysis, "ranking", lambda *_, **__: ranking)
+    monkeypatch.setattr(Analysis, "heterogeneity", lambda *_: p_value)
+    assert replace(findings, _known={}).targeting(OFFER).helps == helps
 
 
 def test_a_sliver_with_no_comparison_is_left_to_the_notes():

@@ -26,9 +26,6 @@ from causal_demo.tables.roles import column_of
 
 T = TypeVar("T")
 
-# How often targeting may be advised where everyone responds alike.
-LEVEL = 0.05
-
 
 @dataclass(frozen=True)
 class Targeting:
@@ -162,16 +159,14 @@ class Findings:
             rankings["score"] = analysis.ranking(column_of(self.table, score), arm, sign=sign)
         average = analysis.fit.contrast(self.place(arm), "ate").estimate(analysis.study)
         average = replace(average, value=sign * average.value)
-        # This test sees real differences far more often than the curve's own interval does, as it
-        # gives little weight to rows with a rare action. The curve must still lean the same way.
-        helps = (
-            "uplift" in rankings
-            and analysis.heterogeneity(arm) < LEVEL
-            and rankings["uplift"].qini.value > 0
-        )
+        helps = "uplift" in rankings and self._beats_chance(arm, rankings["uplift"].qini)
         effects = effects if helps else np.full(len(effects), average.value)
         likeliest = "Likely buyers" if sign > 0 else "Highest risk"
         return Targeting(rankings, effects, average, helps, likeliest)
+
+    def _beats_chance(self, arm: Hashable, qini: Estimate) -> bool:
+        """Either of two one-sided tests at 2.5%. A few rare actions can blind the curve's own."""
+        return qini.low > 0 or (qini.value > 0 and self.analysis.heterogeneity(arm) < 0.025)
 
     def _once(self, key: Hashable, work: Callable[[], T]) -> T:
         if key not in self._known:

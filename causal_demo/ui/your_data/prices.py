@@ -66,7 +66,7 @@ def price_sliders(findings: Findings, arm: Hashable, terms: Terms) -> Prices:
             terms.margin, f"Margin per {outcome}", top_margin, "What you keep of each one."
         )
         budget: float = money(
-            terms.budget, "Budget, unlimited at right", top_budget, "The most you can spend."
+            terms.budget, "Budget", top_budget, "The most you can spend. The far right is no limit."
         )
 
     # Drafts are filed under the class's name, and those of earlier sliders must not apply.
