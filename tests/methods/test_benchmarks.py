@@ -40,15 +40,23 @@ def test_the_effect_on_the_treated_in_acic():
     assert sum(effect.holds(truth) for effect, truth in runs) >= 9
 
 
-@pytest.mark.parametrize("survey", ["psid", pytest.param("cps", marks=slow)])
-def test_survey_controls_recover_the_job_training_experiment(survey):
-    runs = [fit(datasets.lalonde(survey), estimand="att", seed=seed).effect() for seed in range(5)]
+@pytest.mark.parametrize(
+    ("survey", "seeds"),
+    [("psid", 2), pytest.param("psid", 5, marks=slow), pytest.param("cps", 5, marks=slow)],
+)
+def test_survey_controls_recover_the_job_training_experiment(survey, seeds):
+    case = datasets.lalonde(survey)
+    runs = [fit(case, estimand="att", seed=seed).effect() for seed in range(seeds)]
     assert np.ptp([effect.value for effect in runs]) < 1_000
     assert all(e.std_error < 1_500 and e.holds(datasets.EXPERIMENTAL_LALONDE) for e in runs)
 
 
 @pytest.mark.parametrize(
-    "name", [n if n != "Turnout" else pytest.param(n, marks=slow) for n in datasets.PUBLISHED]
+    "name",
+    [
+        pytest.param(name, marks=slow if name in ("Turnout", "Hillstrom, spend") else ())
+        for name in datasets.PUBLISHED
+    ],
 )
 def test_published_effects_are_met_within_a_standard_error(name):
     file, roles, figures = datasets.PUBLISHED[name]
