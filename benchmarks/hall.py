@@ -15,7 +15,7 @@ import numpy as np
 import psutil
 
 from benchmarks.browser import chromium, dashboard
-from benchmarks.contenders import CONTENDERS, SLIDERS, serving
+from benchmarks.contenders import SLIDERS, serving
 from benchmarks.latency import MARKS
 from benchmarks.visitor import arrive, download
 from causal_demo.lessons import NAMES
@@ -34,7 +34,7 @@ def first_visit_files(url, path):
         return [urlsplit(r.url).path for r in responses if r.ok and r.url.startswith(url)]
 
 
-async def moves_per_second(url, path, lesson, seconds=8):
+async def moves_per_second(url, path, lesson, scope, seconds=8):
     name, pick = SLIDERS[lesson]
 
     async def restless(number):
@@ -43,14 +43,14 @@ async def moves_per_second(url, path, lesson, seconds=8):
             await visitor.open()
             end = time.perf_counter() + seconds
             while time.perf_counter() < end:
-                await visitor.move(name, pick(stream))
+                await visitor.move(name, pick(stream), scope)
                 moves += 1
         return moves / (seconds + time.perf_counter() - end)
 
     return sum(await asyncio.gather(*map(restless, range(4))))
 
 
-async def hall(url, path, lesson, files, visitors):
+async def hall(url, path, lesson, files, visitors, scope="scene"):
     """The 95th percentile of the wait after a move, and how many visitors met an error."""
     (name, pick), waits = SLIDERS[lesson], []
     end = time.perf_counter() + JOIN_SECONDS + STAY_SECONDS
@@ -63,7 +63,7 @@ async def hall(url, path, lesson, files, visitors):
             wait = await visitor.open()
             while time.perf_counter() < end:
                 await visitor.rest(PAUSE_SECONDS - wait)
-                waits.append(wait := await visitor.move(name, pick(stream)))
+                waits.append(wait := await visitor.move(name, pick(stream), scope))
 
     students = (asyncio.wait_for(student(number), 120) for number in range(visitors))
     errors = [e for e in await asyncio.gather(*students, return_exceptions=True) if e]
@@ -72,17 +72,22 @@ async def hall(url, path, lesson, files, visitors):
 
 def compare():
     for lesson in SLIDERS:
-        for contender in CONTENDERS:
+        # A phone or a projector shows the scene alone. On a tall screen the open tab is in view.
+        for contender, scope in [
+            ("dashboard", "scene"),
+            ("dashboard", "page"),
+            ("baseline", "page"),
+        ]:
             with serving(contender, lesson) as (url, path):
                 files = first_visit_files(url, path)
-                rate = asyncio.run(moves_per_second(url, path, lesson))
-                print(f"{lesson}, {contender}: {rate:.1f} moves a second", flush=True)
-                # The baseline is tried at what its rate suggests, then at fewer until it copes.
-                visitors = 200 if contender == "dashboard" else round(rate * PAUSE_SECONDS)
+                rate = asyncio.run(moves_per_second(url, path, lesson, scope))
+                print(f"{lesson}, {contender}, {scope}: {rate:.1f} moves a second", flush=True)
+                # As many as the rate suggests, up to a full hall, then fewer until it copes.
+                visitors = min(200, round(rate * PAUSE_SECONDS))
                 while visitors:
-                    p95, errors = asyncio.run(hall(url, path, lesson, files, visitors))
+                    p95, errors = asyncio.run(hall(url, path, lesson, files, visitors, scope))
                     print(f"  {visitors} visitors: p95 {p95:.2f} s, {errors} errors", flush=True)
-                    visitors = 0 if p95 < 1 and not errors else int(0.7 * visitors)
+                    visitors = 0 if p95 < 1 and not errors else int(0.8 * visitors)
 
 
 async def busy(url, files, lesson="seeing-vs-doing"):

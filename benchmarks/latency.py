@@ -4,6 +4,7 @@ python -m benchmarks.latency
 """
 
 import time
+from contextlib import contextmanager
 from statistics import median
 
 from benchmarks.browser import PROJECTOR, chromium
@@ -48,23 +49,33 @@ def new_seed(page, seed):
     return page.evaluate("waited")
 
 
+@contextmanager
+def cold_start(browser, contender, lesson):
+    """Yields the lesson's page on a new server, and the milliseconds to its first chart."""
+    with browser.new_context(**PROJECTOR) as context:
+        page, start = context.new_page(), time.perf_counter()
+        with serving(contender, lesson) as (url, path):
+            page.goto(f"{url}/{path}")
+            page.wait_for_selector(MARKS, state="attached", timeout=120_000)
+            yield page, 1_000 * (time.perf_counter() - start)
+
+
 def measure(browser, contender, lesson):
-    page = browser.new_context(**PROJECTOR).new_page()
-    start = time.perf_counter()
-    with serving(contender, lesson) as (url, path):
-        page.goto(f"{url}/{path}")
-        page.wait_for_selector(MARKS, state="attached", timeout=120_000)
-        cold = 1_000 * (time.perf_counter() - start)
-        page.wait_for_timeout(4_000)
+    colds = []
+    for _ in range(5):
+        with cold_start(browser, contender, lesson) as (_, cold):
+            colds.append(cold)
+    with cold_start(browser, contender, lesson) as (page, _):
+        page.wait_for_timeout(6_000)
 
         def calmly(act, *arguments):
-            page.wait_for_timeout(700)
+            page.wait_for_timeout(1_000)
             return act(page, *arguments)
 
         shares = [(0.15 + 0.37 * step) % 0.8 + 0.1 for step in range(11)]
         taps = median(calmly(release, SLIDERS[lesson][0], share) for share in shares)
         seeds = median(calmly(new_seed, seed) for seed in range(9_001, 9_008))
-    page.context.close()
+    cold = median(colds)
     return {"Slider to chart": taps, "Command to first chart": cold, "New seed to chart": seeds}
 
 

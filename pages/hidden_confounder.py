@@ -10,7 +10,7 @@ from causal_demo.lessons.lesson import Figures
 from causal_demo.ui.controls import controls
 from causal_demo.ui.elements import Figure, chart, drawing, prose, verdict
 from causal_demo.ui.lesson_page import LUCK, lesson_page, many_worlds, take_it_home
-from causal_demo.ui.link import read_request
+from causal_demo.ui.link import settled
 from causal_demo.words import number
 
 REMEDIES = """
@@ -99,7 +99,7 @@ def fix(settings: HiddenSettings) -> None:
         "assumption. Each remedy below chooses photos for the same new items. What it costs to "
         "gather its data is not counted."
     )
-    board = remedies.scoreboard(settings, read_request(LESSON.defaults).settled)
+    board = remedies.scoreboard(settings, settled(settings))
     scores, dials = st.columns([3, 2], gap="large", vertical_alignment="center")
     with scores:
         chart(pictures.scoreboard_picture(settings, board))
@@ -138,6 +138,7 @@ lesson_page(
     main_controls=["confounding", "hidden_effect", "cost", "model"],
     headline=headline,
     picture=pictures.main_picture,
+    picture_in_drag=pictures.main_picture,
     tabs={"Why": why, "The fix": fix, "The score": score, LUCK: luck, "The maths": the_maths},
     controls_in_tabs=DIALS,
     memo_pictures=lambda settings: {

@@ -125,6 +125,7 @@ lesson_page(
     main_controls=["budget", "cost", "alignment", "clarity"],
     headline=headline,
     picture=pictures.main_picture,
+    picture_in_drag=pictures.main_picture,
     tabs={"Why": why, "The fix": fix, "The score": scoring, LUCK: luck, "The maths": the_maths},
     controls_in_tabs=["toy_size"],
     memo_pictures=lambda settings: {

@@ -5,7 +5,7 @@ built once, and all that follows a slider, labels too, travels in the tables.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import altair as alt
@@ -52,6 +52,12 @@ class Axis:
         low, high = float(np.nanmin(flat)), float(np.nanmax(flat))
         room = 0.08 * (high - low) or 1.0
         return cls(title, low - room, high + room, format)
+
+    def stretched_to(self, values: ArrayLike) -> Self:
+        """This range around zero, with each end doubled as often as it takes to hold `values`."""
+        needed = np.array([np.min(values) / self.low, np.max(values) / self.high])
+        down, up = (2 ** np.ceil(np.log2(needed.clip(min=1)))).tolist()
+        return replace(self, low=down * self.low, high=up * self.high)
 
     def share(self, values: ArrayLike) -> Floats:
         """How far along the axis the values lie, from 0 to 1."""

@@ -39,8 +39,12 @@ PROFITS: dict[str, tuple[str, Role]] = {
 }
 
 
-def main_picture(settings: HiddenSettings) -> Chart:
-    """Over the items that the model picks, the shading is what it promises and what it gets."""
+def main_picture(settings: HiddenSettings, still: HiddenSettings | None = None) -> Chart:
+    """Over the items that the model picks, the shading is what it promises and what it gets.
+
+    The axis makes room for the model under `still`, the settings before a drag.
+    """
+    gain = GAIN.stretched_to(models.fit(still or settings).curve)
     styles = np.linspace(STYLES[0], STYLES[-1], 81)
     cost, truth = np.full_like(styles, settings.cost), true_gain(styles)
     model = np.interp(styles, STYLES, models.fit(settings).curve)
@@ -50,7 +54,7 @@ def main_picture(settings: HiddenSettings) -> Chart:
         Line("The model", "prediction", styles, model, cost, np.maximum(model, cost)),
     ]
     description = "A photo's gain against the item's style: predicted and true, beside its cost."
-    return line_chart(lines, STYLE, GAIN, description)
+    return line_chart(lines, STYLE, gain, description)
 
 
 def graph(settings: HiddenSettings) -> str:

@@ -111,10 +111,13 @@ def _tags(tagged: Sequence[tuple[Line, float]], x: Axis, y: Axis) -> Columns:
     step = (x.high - x.low) / 10
     for line, at in tagged:
         before, level, after = np.interp([at - step, at, at + step], line.x, line.y).tolist()
-        # A label under its line needs room above the axis.
-        if y.low + line.label_below * (y.high - y.low) / 12 <= level <= y.high:
+        if y.low <= level <= y.high:
             align = "left" if (after > before) == line.label_below else "right"
-            tags.append((line.label, line.role, at, level, align, 14 if line.label_below else -12))
+            shift = 14 if line.label_below else -12
+            if line.label_below and y.share(level) < 1 / 12:
+                # No room between the line and the axis.
+                align, shift = "center", -26
+            tags.append((line.label, line.role, at, level, align, shift))
             continue
         arrow, edge, inward = ("↑", y.high, 1) if level > y.high else ("↓", y.low, -1)
         waiting[arrow] += 1

@@ -45,11 +45,14 @@ _LABEL_PLACES = {
 }
 
 
-def main_picture(settings: UpliftSettings) -> Chart:
+def main_picture(settings: UpliftSettings, still: UpliftSettings | None = None) -> Chart:
+    """The axis makes room for the figures under `still`, the settings before a drag."""
+    found = models.figures(still or settings)
+    profit = PROFIT.stretched_to([found[key] for key in (*RANKING_ROLES, "profit_at_best_share")])
     shares = SHARES[::2]
     lines = [_line(name, shares, models.profit(settings, name, shares)) for name in RANKING_ROLES]
     description = "Profit against the share of customers contacted, under four rankings."
-    return line_chart(lines, CONTACTED, PROFIT, description, marker=_budget(settings))
+    return line_chart(lines, CONTACTED, profit, description, marker=_budget(settings))
 
 
 def people(settings: UpliftSettings, ranking: str) -> str:

@@ -98,7 +98,7 @@ def _as_node(name: str, value: ArrayLike | Node) -> Node:
     return Node((), fixed)
 
 
-@cached(LRUCache(maxsize=200_000_000, getsizeof=lambda luck: luck.nbytes), lock=Lock())
+@cached(LRUCache(maxsize=64_000_000, getsizeof=lambda luck: luck.nbytes), lock=Lock())
 def _luck(noise: Noise, name: str, rows: int, seed: int, cohort: int) -> Array:
     """A variable's luck, from a stream that depends on its name and on no other variable."""
     key = np.random.SeedSequence(seed, spawn_key=(cohort, *name.encode()))

@@ -117,4 +117,4 @@ def _turn(line: Line) -> Iterator[None]:
 def _step_back() -> None:
     """Lets the sliders go first when cores are short."""
     if hasattr(os, "nice"):
-        os.nice(3)
+        os.nice(15)

@@ -21,6 +21,7 @@ from causal_demo.ui import elements, heavy
 from causal_demo.ui.classroom.membership import entry
 from causal_demo.ui.controls import controls
 from causal_demo.ui.elements import Card, Figure
+from causal_demo.ui.link import settled
 from causal_demo.ui.stage import stage, tabbed
 
 LUCK = "Is it luck?"
@@ -37,12 +38,14 @@ def lesson_page(
     headline: Callable[[S, Figures], Sequence[Figure]],
     picture: Callable[[S], Chart],
     tabs: Mapping[str, Callable[[S], None]],
+    picture_in_drag: Callable[[S, S], Chart] | None = None,
     controls_in_tabs: Collection[str] = (),
     slow_tabs: Collection[str] = (LUCK,),
     memo_pictures: Callable[[S], Mapping[str, Chart]] = lambda _: {},
 ) -> None:
     """Draw a lesson.
 
+    `picture_in_drag` also gets the settings from before the drag, for an axis that follows those.
     `memo_pictures` gives one or two charts, by heading, to go under the main one in the memo.
     """
     placed = {*main_controls, *controls_in_tabs}
@@ -53,7 +56,9 @@ def lesson_page(
         controls(settings, main_controls, more=more, presets=lesson.presets)
         # The chart leaves first: the figures above it may need further models.
         above = st.container()
-        elements.chart(picture(settings))
+        elements.chart(
+            picture_in_drag(settings, settled(settings)) if picture_in_drag else picture(settings)
+        )
         result = lesson.run(settings)
         with above:
             elements.figures(headline(settings, result.figures))

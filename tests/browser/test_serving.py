@@ -13,17 +13,17 @@ from benchmarks.browser import CLASSROOM_HOST, PROJECTOR, dashboard, settle
 from causal_demo.lessons import NAMES
 
 
-@pytest.mark.parametrize("path", ["", *NAMES])
-def test_a_page_loads_as_the_first_request_themed_and_with_no_outside_request(browser, path):
+def test_a_lesson_can_be_the_first_request_and_no_page_makes_an_outside_one(browser):
     with dashboard() as url, browser.new_context(**PROJECTOR) as context:
         hosts = set()
         context.on("request", lambda request: hosts.add(urlsplit(request.url).hostname))
         page = context.new_page()
-        page.goto(f"{url}/{path}")
-        settle(page)
-        assert urlsplit(page.url).path == f"/{path}"
-        expect(page.get_by_role("link", name="Seeing vs doing")).to_be_visible()
-        expect(page.locator(".stApp")).to_have_css("background-color", "rgb(252, 251, 248)")
+        for path in [*NAMES, "graph-lab", "plan-a-test", ""]:
+            page.goto(f"{url}/{path}")
+            settle(page)
+            assert urlsplit(page.url).path == f"/{path}"
+            expect(page.get_by_role("link", name="Seeing vs doing")).to_be_visible()
+            expect(page.locator(".stApp")).to_have_css("background-color", "rgb(252, 251, 248)")
         assert hosts - {None} == {"127.0.0.1"}
 
 

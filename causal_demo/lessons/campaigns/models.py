@@ -58,12 +58,12 @@ class Findings:
     notes: tuple[str, ...]
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=8)
 def logs(company: Company) -> Logs:
     return company.world.logs(company.rows, company.seed)
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=8)
 def panel(company: Company) -> Panel:
     return _panel_of(logs(company))
 

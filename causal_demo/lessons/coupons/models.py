@@ -26,6 +26,8 @@ PREDICTORS: dict[str, dict[str, float]] = {
     "strong": {"max_iter": 150},
 }
 LEARNERS = {"S": s_learner, "T": t_learner, "X": x_learner}
+# Enough that a full hall, each in a world of their own, need not fit anything twice.
+CACHED_ROWS = 3_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,7 +132,7 @@ def _by_origin(past: Shop, *choices: Hashable) -> Hashable:
     return past.world, len(past.arm), past.seed, choices
 
 
-@cached(LRUCache(maxsize=64), _by_origin, Lock())
+@cached(LRUCache(CACHED_ROWS, getsizeof=len), _by_origin, Lock())
 def prediction(past: Shop, predictor: str, sees_coupon: bool, share: float = TRAIN_SHARE) -> Floats:
     """Everyone's predicted value, from a model trained on the first `share` of them."""
     if predictor == "perfect":
@@ -141,7 +143,7 @@ def prediction(past: Shop, predictor: str, sees_coupon: bool, share: float = TRA
     return fit_mean(trees, inputs[train], past.value[train])(inputs)
 
 
-@cached(LRUCache(maxsize=64), _by_origin, Lock())
+@cached(LRUCache(CACHED_ROWS, getsizeof=len), _by_origin, Lock())
 def causal_policy(past: Shop, learner: str) -> Integers:
     """For each customer, the coupon under which a model of the response expects the most."""
     # A single model needs one more level, to split on the coupon.

@@ -83,7 +83,7 @@ def toy_lift(size: int) -> Estimate:
     return Estimate(contacted - left_alone, variance**0.5)
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=12)
 def _rankings(world: UpliftWorld, rows: int, seed: int) -> Rankings:
     model = world.model()
     test, customers = model.draw(rows, seed), model.draw(CUSTOMERS, seed, cohort=1)

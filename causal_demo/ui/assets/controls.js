@@ -157,6 +157,7 @@ export default function ({ data, parentElement: root }) {
     ["waits", "idle", "defaults"].includes(key) ? undefined : value,
   );
   const controls = [...description.controls, ...description.more];
+  for (const control of controls) control.isInTab = Boolean(root.host.closest(".st-key-below"));
   if (root.layout === layout) {
     // The same controls as before. Keeping the panel keeps the focus and the open fold.
     controls.forEach((control, index) => Object.assign(root.controls[index], control));

@@ -1,11 +1,9 @@
 // One draft of the settings, and which part of the page is asked to draw it. See link.py.
 
 const TAB_STRIP_HEIGHT = 60;
-const DRAG_LEEWAY = 60;
 const SCENE_REMNANT = 330; // With the tabs this near the top, most of the chart has scrolled away.
-const PATIENCE_MS = 300;
-const PART_PATIENCE_MS = 1_500;
-const ACTION_PATIENCE_MS = 10_000;
+const SIDELINE_MS = 500; // During a drag, the other part in view is redrawn at least this often.
+const PATIENCE_MS = { page: 300, scene: 1_500, tab: 1_500, action: 10_000 };
 
 const links = (window.causalDemoLinks ??= {});
 const panels = new Map(); // A panel's root -> the function that shows the draft in it.
@@ -14,11 +12,12 @@ let unlisted = null; // For private settings, what stands in for the address: { 
 let moving = {}; // Values under a finger, which reach the address only on release.
 let waiting = {}; // The same, for sliders that are too slow to send before then.
 let inFlight = null; // The scope of the link whose answer is awaited.
+let lastAnswer = null; // The scope of the link that answered last.
 let sentAt = 0;
 let serial = 0;
 let mustInterrupt = false; // Only a run of the whole page cuts short the one before it.
-let dragScope = "page";
-let isFirstFrame = false;
+let dragScopes = []; // The parts in view during a drag, the one with the slider first.
+let sidelinedAt = 0; // When the second of them was last drawn.
 let catchUpMs = 0;
 let catchUpTimer;
 let isCatchUpDue = false;
@@ -26,11 +25,17 @@ let actions = []; // Waiting their turn: { action, values, done }. See "causal-d
 let acting = null; // The one that was sent, with its serial number.
 
 const isDragging = () => Object.keys(moving).length > 0;
+const isRunning = () => document.querySelector(".stApp").dataset.testScriptState === "running";
 const canonical = (values) => JSON.stringify(Object.entries(values).sort());
 const currentDraft = () => ({ values: { ...addressValues(), ...moving }, dragging: isDragging() });
 const hasValues = (link, draft) => canonical(link.accepted) === canonical(draft.values);
 const shows = (link, draft) => hasValues(link, draft) && link.dragging === draft.dragging;
-const tabsTop = () => document.querySelector(".st-key-below")?.getBoundingClientRect().top ?? Infinity;
+
+function partsInView() {
+  const top = document.querySelector(".st-key-below")?.getBoundingClientRect().top ?? Infinity;
+  if (top + TAB_STRIP_HEIGHT > innerHeight) return ["scene"];
+  return top > SCENE_REMNANT ? ["scene", "tab"] : ["tab"];
+}
 
 function addressValues() {
   if (unlisted) return { ...unlisted.values };
@@ -75,28 +80,34 @@ function show() {
 // The link that should draw the draft next: what is in view goes first, and the rest can wait.
 function linkFor(draft) {
   const { scene, page } = links;
-  if (!page || Object.values(links).every((link) => shows(link, draft))) return null;
+  if (Object.values(links).every((link) => shows(link, draft))) return null;
   if (mustInterrupt || !scene) return page;
   if (draft.dragging) {
-    // A press may be a tap, so its first frame is the scene's alone.
-    const link = dragScope === "page" && isFirstFrame ? scene : (links[dragScope] ?? page);
-    return hasValues(link, draft) ? null : link;
+    const inView = dragScopes.map((scope) => links[scope]);
+    const behind = inView.filter((link) => link && !hasValues(link, draft));
+    return behind.at(performance.now() - sidelinedAt > SIDELINE_MS ? -1 : 0);
   }
   if (!page.canWait) return page;
-  const top = tabsTop();
-  if (!hasValues(scene, draft)) return top > SCENE_REMNANT ? scene : page;
-  return isCatchUpDue || top + TAB_STRIP_HEIGHT < innerHeight ? page : null;
+  const parts = partsInView();
+  if (!hasValues(scene, draft) && parts.includes("scene")) return scene;
+  return isCatchUpDue || parts.includes("tab") ? page : null;
+}
+
+// Tabs that show older settings, and are not about to be redrawn, are dimmed.
+function markTabs(draft, next) {
+  const tabs = links.tab ?? links.page;
+  const areFollowing = next === links.page || (draft.dragging && tabs === links.tab && dragScopes.includes("tab"));
+  const areBehind = !areFollowing && !hasValues(tabs, draft);
+  document.body.toggleAttribute("data-tabs-behind", areBehind);
 }
 
 // One request at a time: the next carries the latest value, so the chart never falls behind.
 function send() {
-  if (inFlight || acting || !panels.size) return;
+  if (inFlight || acting || !links.page || !panels.size) return;
   const draft = { ...currentDraft(), serial: serial + 1 };
   const isAction = !draft.dragging && actions.length > 0;
   const link = isAction ? links.page : linkFor(draft);
-  const areTabsLeftOut = !link || link.scope === "scene";
-  const tabs = links.tab ?? links.page;
-  document.body.toggleAttribute("data-tabs-behind", Boolean(areTabsLeftOut && tabs && !hasValues(tabs, draft)));
+  markTabs(draft, link);
   clearTimeout(catchUpTimer);
   if (!link) {
     if (!isCatchUpDue && !draft.dragging) catchUpTimer = setTimeout(catchUp, catchUpMs);
@@ -106,31 +117,34 @@ function send() {
     acting = { ...actions.shift(), serial: draft.serial, before: draft.values };
     Object.assign(draft, { action: acting.action ?? null, values: acting.values ?? draft.values });
   }
-  [inFlight, isFirstFrame] = [link.scope, false];
+  inFlight = link.scope;
   sentAt = performance.now();
+  if (inFlight === dragScopes[1]) sidelinedAt = sentAt;
   serial = draft.serial;
   link.send(draft);
-  if (inFlight !== "page") setTimeout(askThePageInstead, PART_PATIENCE_MS, serial);
+  if (inFlight !== "page") setTimeout(askThePageInstead, PATIENCE_MS[inFlight], serial);
 }
 
-// A restarted server knows no part of the page, and ignores a request for one.
+// A request for a part is ignored by a restarted server, and waits behind a page's slow tab.
+// A server that is merely busy is not asked for more.
 function askThePageInstead(unanswered) {
-  if (!inFlight || serial !== unanswered) return;
+  if (!inFlight || serial !== unanswered || (isRunning() && lastAnswer !== "page")) return;
   [inFlight, mustInterrupt] = [null, true];
   send();
 }
 
 function beginChange() {
-  [isCatchUpDue, isFirstFrame] = [false, true];
+  isCatchUpDue = false;
   // Running with nothing asked of it, the server is at work on a slow tab.
-  mustInterrupt = !inFlight && document.querySelector(".stApp").dataset.testScriptState === "running";
-  const top = tabsTop();
-  if (top + TAB_STRIP_HEIGHT + DRAG_LEEWAY > innerHeight) dragScope = "scene";
-  else dragScope = top > SCENE_REMNANT ? "page" : "tab";
+  mustInterrupt = !inFlight && isRunning();
 }
 
 function move(control, value) {
-  if (!isDragging()) beginChange();
+  if (!isDragging()) {
+    beginChange();
+    dragScopes = control.isInTab ? partsInView().reverse() : partsInView();
+    sidelinedAt = performance.now();
+  }
   (control.waits ? waiting : moving)[control.name] = value;
   show();
   send();
@@ -146,7 +160,7 @@ function settle(changes = {}) {
   }
   // A final value overtakes a slow or lost answer. It waits for a fresh one, because Streamlit
   // would merge two requests made at once into a run of the scene alone.
-  if (inFlight && performance.now() - sentAt > (acting ? ACTION_PATIENCE_MS : PATIENCE_MS)) {
+  if (inFlight && performance.now() - sentAt > PATIENCE_MS[acting ? "action" : inFlight]) {
     [inFlight, acting, mustInterrupt] = [null, null, true];
   }
   show();
@@ -173,7 +187,7 @@ function onAnswer(link) {
   writeAddress(Object.fromEntries(junk.map((name) => [name, null])));
   if (link.scope === "page") writeAddress({ tab: link.tab });
   if (link.scope === inFlight || link.scope === "page") inFlight = null;
-  catchUpMs = link.catchUpMs;
+  [lastAnswer, catchUpMs] = [link.scope, link.catchUpMs];
   show();
   send();
 }

@@ -1,0 +1,26 @@
+import pytest
+
+from causal_demo.charts import hidden_confounder, uplift
+from causal_demo.charts.chart import Axis
+from causal_demo.lessons import find_lesson
+
+
+def test_an_axis_doubles_only_the_end_that_is_too_short():
+    axis = Axis("Profit", -10, 30)
+    assert axis.stretched_to([-10, 0, 30]) == axis
+    assert axis.stretched_to([-35, 5]) == Axis("Profit", -40, 30)
+    assert axis.stretched_to([31]) == Axis("Profit", -10, 60)
+
+
+@pytest.mark.parametrize(
+    ("name", "pictures", "changes"),
+    [
+        ("uplift", uplift, {"cost": 20}),
+        ("hidden-confounder", hidden_confounder, {"confounding": -1, "hidden_effect": 10}),
+    ],
+)
+def test_an_axis_makes_room_after_a_drag_and_not_during_it(name, pictures, changes):
+    before = find_lesson(name).defaults
+    after = before.changed(changes)
+    assert pictures.main_picture(after, before).spec == pictures.main_picture(before).spec
+    assert pictures.main_picture(after).spec != pictures.main_picture(before).spec
