@@ -23,6 +23,11 @@ def percent(share: float, decimals: int = 0, *, signed: bool = False) -> str:
     return number(100 * share, decimals, signed=signed) + "%"
 
 
+def shown_gap(value: float, other: float, decimals: int = 0) -> float:
+    """The difference that a reader gets by subtracting the two numbers as they are written."""
+    return round(round(value, decimals) - round(other, decimals), decimals)
+
+
 def counted(count: int, noun: str, plural: str | None = None) -> str:
     """A count with its noun: 1 row, 2,000 rows."""
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"

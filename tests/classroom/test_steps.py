@@ -123,6 +123,14 @@ def test_the_right_choice_follows_the_settings(name, changes, right):
     assert right_choices(name, **changes) == [right]
 
 
+def test_the_gap_in_a_verdict_is_the_difference_of_the_figures_beside_it():
+    steps = find_steps("campaigns")
+    answer = steps.answer(steps.defaults)
+    amounts = re.findall(r"\$(\d+)\.(\d\d)", f"{answer.title} {answer.verdict}")
+    truth, claim, gap = (int(dollars + cents) for dollars, cents in amounts[:3])
+    assert claim - truth == gap
+
+
 def test_policies_that_tie_are_all_right():
     assert len(right_choices("workshop", budget=1)) == 3
 

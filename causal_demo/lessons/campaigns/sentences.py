@@ -10,7 +10,7 @@ from causal_demo.lessons.campaigns.settings import MESSES, SUBGROUPS, CampaignSe
 from causal_demo.lessons.campaigns.universes import Subgroup, Universes
 from causal_demo.lessons.lesson import Figures
 from causal_demo.lessons.luck import bias_or_noise
-from causal_demo.words import money, number, percent
+from causal_demo.words import money, number, percent, shown_gap
 
 # A claim within this many dollars of the truth is about right.
 CLOSE = 1.5
@@ -73,7 +73,7 @@ def verdict(settings: CampaignSettings, found: Figures) -> str:
             "Team A favoured users who were about to buy, and no table says who they were. The "
             f"model books their spending to A. {result}"
         )
-    gap = found["claimed"] - found["true_effect"]
+    gap = shown_gap(found["claimed"], found["true_effect"], 2)
     is_clean = not any(getattr(settings, mess) for mess in MESSES)
     if abs(gap) <= CLOSE:
         claim = f"**team A’s {claimed} is close** to the true {truth}."

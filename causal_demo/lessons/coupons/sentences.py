@@ -8,7 +8,7 @@ from causal_demo.lessons.coupons.helping import Experiment
 from causal_demo.lessons.coupons.settings import CouponSettings
 from causal_demo.lessons.lesson import Figures
 from causal_demo.simulation.coupons import COUPONS
-from causal_demo.words import counted, listed, money, percent
+from causal_demo.words import counted, listed, money, percent, shown_gap
 
 NAMES = {
     "history": "As in the past",
@@ -22,7 +22,7 @@ NAMES = {
 
 def lead(found: Figures, name: str, over: str = "flat") -> int:
     """One policy's lead over another, in the whole dollars that the page shows."""
-    return round(found[name]) - round(found[over])
+    return int(shown_gap(found[name], found[over]))
 
 
 def share_of_gain(found: Figures, earnings: float) -> float:
@@ -45,7 +45,7 @@ def verdict(settings: CouponSettings, found: Figures) -> str:
     if settings.predictor == "perfect":
         reason = "Bands of the outcome itself hide what a coupon did to that outcome."
     elif settings.sees_coupon:
-        reason = "The coupon's effect went into choosing the band, and little shows inside it."
+        reason = "The coupon’s effect went into choosing the band, and little shows inside it."
     else:
         reason = "Bands sort customers by what they are worth, and not by how they respond."
     return f"**The bands lose {money(-gap)} per customer** to one coupon for all. {reason} {model}"
@@ -146,5 +146,6 @@ def luck_verdict(worlds: pd.DataFrame) -> str:
     (lost, bands), (causal_lost, causal) = record("band"), record("causal")
     return (
         f"**The bands lose to one coupon for all in {lost} of {len(worlds)} worlds**, and average "
-        f"{bands} against it. The causal model loses in {causal_lost}, and averages {causal}."
+        f"{bands} against it. The causal model loses in {causal_lost or 'none'}, and averages "
+        f"{causal}."
     )

@@ -49,7 +49,7 @@ def explanation(found: Findings) -> str:
     if found.rescues and not found.rescues[0].is_weak:
         parts.append(f"The {found.rescues[0].method} gets round it.")
     if found.chosen.is_valid and not found.estimate.holds(found.truth):
-        parts.append("This sample's interval misses the truth by chance, as 1 in 20 do.")
+        parts.append("This sample’s interval misses the truth by chance, as 1 in 20 do.")
     return " ".join(filter(None, parts))
 
 

@@ -79,7 +79,7 @@ def _cause(settings: HiddenSettings) -> str:
         if settings.hidden_effect < abs(settings.confounding)
         else "Staff chose as if by lottery"
     )
-    rest = "noise and the trees' rough steps" if settings.model == "boosted" else "noise"
+    rest = "noise and the trees’ rough steps" if settings.model == "boosted" else "noise"
     return f"{why}, so nothing hidden misleads the model. Any gap is {rest}."
 
 
@@ -91,9 +91,13 @@ def delivered_note(figures: Figures) -> str:
     return "what those photos earn"
 
 
-def promised_note(figures: Figures) -> str:
+def share_of_items(figures: Figures) -> str:
     share = figures["share_treated"]
-    return f"from photos of {'under 1%' if 0 < share < 0.01 else percent(share)} of items"
+    return "under 1%" if 0 < share < 0.01 else percent(share)
+
+
+def promised_note(figures: Figures) -> str:
+    return f"from photos of {share_of_items(figures)} of items"
 
 
 def forecast_verdict(past: float, nobody: float, everybody: float) -> str:
@@ -112,12 +116,12 @@ def growth_verdict(settings: HiddenSettings, sweep: pd.DataFrame) -> str:
     if full["r2"] - none["r2"] < 0.01:
         return (
             f"**The score hardly moves**, because condition is worth only "
-            f"{money(settings.hidden_effect, 2)}. That also caps the error in a photo's gain."
+            f"{money(settings.hidden_effect, 2)}. That also caps the error in a photo’s gain."
         )
     return (
         f"**The worse the advice, the better the score.** As confounding goes from 0 to 1, R² "
         f"rises from {number(none['r2'], 2)} to {number(full['r2'], 2)}, and the error in a "
-        f"photo's gain from {money(abs(none['bias']), 2)} to {money(full['bias'], 2)}."
+        f"photo’s gain from {money(abs(none['bias']), 2)} to {money(full['bias'], 2)}."
     )
 
 

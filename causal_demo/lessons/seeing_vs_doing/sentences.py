@@ -5,7 +5,7 @@ import pandas as pd
 from causal_demo.lessons.lesson import Figures
 from causal_demo.lessons.seeing_vs_doing.models import INPUT_SETS, SALES_UNIT, fit
 from causal_demo.lessons.seeing_vs_doing.settings import SeeingSettings
-from causal_demo.words import listed, money
+from causal_demo.words import listed, money, shown_gap
 
 # A bias below this rounds to nothing in the dollars that the page shows.
 NEGLIGIBLE = 5 / SALES_UNIT
@@ -31,9 +31,9 @@ def biases(settings: SeeingSettings) -> tuple[float, float]:
 def verdict(settings: SeeingSettings, figures: Figures) -> str:
     confounding, blocked = biases(settings)
     is_confounded, is_blocked = abs(confounding) >= NEGLIGIBLE, abs(blocked) >= NEGLIGIBLE
-    gap = figures["pdp_slope"] - figures["true_effect"]
-    miss = f"The model is {dollars(abs(gap), signed=False)} too {'high' if gap > 0 else 'low'}"
-    if abs(gap) < NEGLIGIBLE:
+    gap = shown_gap(figures["pdp_slope"] * SALES_UNIT, figures["true_effect"] * SALES_UNIT, -1)
+    miss = f"The model is {money(abs(gap))} too {'high' if gap > 0 else 'low'}"
+    if gap == 0:
         miss = "The model is on the mark"
     if is_confounded and is_blocked:
         together = "They pull opposite ways" if confounding * blocked < 0 else "They add up"
@@ -48,14 +48,14 @@ def verdict(settings: SeeingSettings, figures: Figures) -> str:
         return (
             f"**{miss}.** Stores with strong rivals spend {spend} and sell {sell}. Blind to "
             f"competition, the model {'credits' if confounding > 0 else 'blames'} marketing for "
-            "the rivals' doing. This is confounding."
+            "the rivals’ doing. This is confounding."
         )
     if is_blocked:
         return (
             f"**{miss}.** It asks what marketing does while visits stay the same, but marketing "
             "acts on sales by changing visits. This is a blocked mediator."
         )
-    rest = "noise and the trees' rough steps" if settings.model == "boosted" else "noise"
+    rest = "noise and the trees’ rough steps" if settings.model == "boosted" else "noise"
     return (
         "**Here the model can be trusted.** Neither fault is at work: competition does not "
         f"mislead it, and it hides no effect of visits. Any gap to the truth is {rest}."

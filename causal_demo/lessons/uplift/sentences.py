@@ -6,7 +6,7 @@ from causal_demo.lessons.luck import EVIDENCE
 from causal_demo.lessons.uplift import models
 from causal_demo.lessons.uplift.settings import UpliftSettings
 from causal_demo.simulation.uplift import DO_NOT_DISTURB, EFFECTS, PERSUADABLE, SURE_THING
-from causal_demo.words import counted, money, number, percent
+from causal_demo.words import counted, money, number, percent, shown_gap
 
 # The page rounds to tens of dollars.
 NEGLIGIBLE = 5
@@ -60,7 +60,7 @@ def verdict(settings: UpliftSettings, figures: Figures) -> str:
     fault = "does worse than picking at random" if likely < random else "leaves money behind"
     return (
         f"**Chasing likely buyers {fault}.** Of its picks, {_picks(settings)}. "
-        f"Ranking by uplift earns {dollars(uplift - likely, signed=False)} more."
+        f"Ranking by uplift earns {dollars(shown_gap(uplift, likely, -1), signed=False)} more."
     )
 
 
