@@ -38,16 +38,17 @@ class Slide:
 
 @dataclass(frozen=True)
 class Question:
-    """Neither the wording nor the order of the choices may depend on the truth."""
+    """Nothing here may depend on the truth. `notes` go with the choices, on the phones."""
 
     prompt: str
     choices: tuple[str, ...]
     reminder: str
+    notes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
 class Answer:
-    """`right` holds the right choice's place, or several in a tie. `notes` go with the choices."""
+    """`right` is the right choice's place, or several in a tie. `notes` replace the question's."""
 
     right: tuple[int, ...]
     title: str

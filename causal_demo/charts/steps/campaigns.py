@@ -14,11 +14,11 @@ def report(settings: CampaignSettings) -> Chart:
     control, recipients = reported_spend(settings.pick(Company))
     claimed = figures(settings)["claimed"]
     bars = [
-        Bar("Got campaign A", "baseline", recipients, money(recipients, 2)),
-        Bar("Team A’s control", "baseline", control, money(control, 2)),
+        Bar("Got campaign A", "baseline", recipients, money(recipients)),
+        Bar("Team A’s control", "baseline", control, money(control)),
         Bar("The gap, which team A claims", "prediction", claimed, dollars(claimed)),
     ]
-    return bar_chart(bars, LEVELS["spend"], "Team A's report on its campaign.", row_height=90)
+    return bar_chart(bars, LEVELS["spend"], "Team A's report on its campaign.", row_height=100)
 
 
 PICTURES: Pictures = {

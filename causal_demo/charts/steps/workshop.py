@@ -8,14 +8,14 @@ from causal_demo.charts.steps.uplift import campaign_report
 from causal_demo.charts.uplift import people
 from causal_demo.lessons.workshop.policies import policies
 from causal_demo.lessons.workshop.settings import WorkshopSettings
-from causal_demo.words import CURRENCIES
+from causal_demo.words import CURRENCIES, percent
 
 
 def stakes(settings: WorkshopSettings) -> Chart:
     everybody, targeted = policies(settings)[:2]
     amounts = {
         "Contacting everybody costs": everybody.spent,
-        "Contacting a chosen few costs": targeted.spent,
+        f"Contacting {percent(settings.budget)} of them costs": targeted.spent,
         "One more sale per 10 customers earns": settings.customers * settings.margin / 10,
     }
     bars = [
@@ -23,12 +23,17 @@ def stakes(settings: WorkshopSettings) -> Chart:
         for label, amount in amounts.items()
     ]
     axis = Axis(f"Amount, in {CURRENCIES[settings.currency]}", 0, max(amounts.values()), "~s")
-    return bar_chart(bars, axis, "What is at stake in the campaign.", row_height=80)
+    return bar_chart(bars, axis, "What is at stake in the campaign.", row_height=100)
 
 
 def promises(settings: WorkshopSettings) -> Chart:
     bars = [
-        Bar(policy.name, "prediction", policy.promised, settings.total(policy.promised))
+        Bar(
+            f"{policy.name}: promised",
+            "prediction",
+            policy.promised,
+            settings.total(policy.promised),
+        )
         for policy in policies(settings)
     ]
     return bar_chart(

@@ -2,9 +2,9 @@
 
 from causal_demo.lessons.campaigns.models import figures
 from causal_demo.lessons.campaigns.sentences import CLOSE, NEARLY_ALL, dollars, verdict
-from causal_demo.lessons.campaigns.settings import MESSES, PRESETS, CampaignSettings
+from causal_demo.lessons.campaigns.settings import PRESETS, CampaignSettings
 from causal_demo.lessons.steps import Answer, Question, Slide, Steps, band
-from causal_demo.words import money, percent
+from causal_demo.words import listed, money, percent, shown_gap
 
 
 def situation(settings: CampaignSettings) -> Slide:
@@ -12,9 +12,9 @@ def situation(settings: CampaignSettings) -> Slide:
     return Slide(
         "Two teams claim the same sale",
         (
-            f"Teams A and B send campaigns to the same {settings.rows:,} users. In a round, "
-            f"{both} get both.",
-            "Team A compares those who got its campaign with those it left out.",
+            f"Team A sends a discount, and team B a newsletter, to a list of {settings.rows:,} "
+            f"users. In a round, {both} get both.",
+            "Team A compares those who got its discount with those it left out.",
             _claim(settings),
         ),
     )
@@ -30,24 +30,38 @@ def question(settings: CampaignSettings) -> Question:
 
 def answer(settings: CampaignSettings) -> Answer:
     found = figures(settings)
-    right = band(found["true_effect"] - found["claimed"], CLOSE)
-    title = f"Campaign A really adds {dollars(found['true_effect'])} a user"
+    right = band(shown_gap(found["true_effect"], found["claimed"], 2), CLOSE)
+    effect = found["true_effect"]
+    title = f"Campaign A really {'adds' if effect >= 0 else 'loses'} {money(abs(effect), 2)} a user"
     return Answer((right,), title, verdict(settings, found))
 
 
 def explanation(settings: CampaignSettings) -> Slide:
-    found, messes = figures(settings), sum(getattr(settings, mess) for mess in MESSES)
+    found = figures(settings)
     who = "" if found["compared"] >= NEARLY_ALL else ", for those who have a match"
-    limit = "That works only if all that guided the teams is on record"
+    plans = "**guided team A**, so the model is misled"
+    if not settings.unrecorded:
+        plans = "did not guide team A, so they do no harm"
     return Slide(
         "Compare like with like",
         (
-            f"Of {len(MESSES)} common flaws, team A’s test has **{messes or 'none'}**.",
-            "A model compares users with the same history and the same campaign B. It finds "
+            _differences(settings),
+            "A model holds history and B fixed (the boxes), and finds "
             f"**{dollars(found['estimate'])}**{who}.",
-            f"{limit}. Here {'it is not' if settings.unrecorded else 'it is'}.",
+            f"Users’ plans to buy are not on record. Here they {plans}.",
         ),
     )
+
+
+def _differences(settings: CampaignSettings) -> str:
+    differs = {
+        "their **history**": settings.unlike_control or settings.hard_rule,
+        "who got **B**": settings.conflicting or settings.contaminated,
+        "the **season**": settings.no_control,
+    }
+    if ways := [words for words, is_so in differs.items() if is_so]:
+        return f"Team A’s two groups differ in more than A: in {listed(ways)}."
+    return "On the record, team A’s two groups differ only in A."
 
 
 def _claim(settings: CampaignSettings) -> str:

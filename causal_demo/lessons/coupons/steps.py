@@ -15,12 +15,12 @@ def situation(settings: CouponSettings) -> Slide:
     return Slide(
         "Who should get which coupon?",
         (
-            f"We know the past coupon and value of {settings.rows:,} customers.",
-            f"A model predicts their value, with a score (R²) of "
-            f"**{number(figures(settings)['r2'], 2)}**. We cut its predictions into "
-            f"{counted(settings.bands, 'band')}.",
-            "Each bar is one coupon in one band, under its head count. The plan: give each band "
-            "its best coupon.",
+            f"{settings.rows:,} customers each got a coupon of {money(COUPONS[0])} to "
+            f"{money(COUPONS[-1])}. We know what each was then worth.",
+            f"A model (R² {number(figures(settings)['r2'], 2)}) sorts them by predicted value into "
+            f"**{counted(settings.bands, 'band')}**.",
+            "The plan: give each band the coupon with its **highest bar**. The small numbers count "
+            "customers.",
         ),
     )
 
@@ -47,7 +47,7 @@ def explanation(settings: CouponSettings) -> Slide:
     return Slide(
         "Value is one thing, response another",
         (
-            "Bands sort customers by what they are worth, and a coupon changes that.",
+            "Bands sort customers by what they are worth, and the coupon helped to decide that.",
             flattening(settings),
             "A causal model asks how each customer **responds** to each coupon.",
         ),

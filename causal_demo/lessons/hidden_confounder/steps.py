@@ -6,12 +6,13 @@ from causal_demo.lessons.hidden_confounder.sentences import (
     dollars,
     is_biased,
     is_nothing,
+    share_of_items,
     verdict,
 )
 from causal_demo.lessons.hidden_confounder.settings import PRESETS, HiddenSettings
 from causal_demo.lessons.lesson import Figures
 from causal_demo.lessons.steps import Answer, Question, Slide, Steps
-from causal_demo.words import money, number, percent
+from causal_demo.words import money, number
 
 OUTCOMES = (
     "Three quarters or more",
@@ -26,7 +27,7 @@ def situation(settings: HiddenSettings) -> Slide:
     return Slide(
         "Which items deserve a studio photo?",
         (
-            f"A resale shop has sold {settings.rows:,} items. Staff chose some for a photo, "
+            f"A second-hand shop has sold {settings.rows:,} items. Staff chose some for a photo, "
             f"which costs {money(settings.cost, 2)}.",
             f"A model predicts the prices of unseen items with a score (R²) of "
             f"**{number(found['r2'], 2)}**. A perfect score is 1.",
@@ -60,16 +61,16 @@ def answer(settings: HiddenSettings) -> Answer:
 
 
 def explanation(settings: HiddenSettings) -> Slide:
-    blind = "Here staff’s choices and condition do not combine to mislead the model."
+    blind = "Here that does not mislead the model. Its score could not have told you so."
     if is_biased(settings):
         blind = (
-            f"The model books condition to the photo: {money(settings.world.bias, 2, signed=True)} "
-            "on each. No test of its predictions can tell."
+            "So the model takes condition’s effect for the photo’s, and is off by "
+            f"{money(settings.world.bias, 2, signed=True)} an item. Its score gives no warning."
         )
     return Slide(
         "One thing was never written down",
         (
-            "Staff and buyers could both see an item’s **condition**. The data cannot.",
+            "Staff and buyers could both see an item’s **condition**. It is not in the data.",
             blind,
             "To be sure, let a **coin** choose the photos in a small pilot.",
         ),
@@ -79,8 +80,9 @@ def explanation(settings: HiddenSettings) -> Slide:
 def _plan(found: Figures) -> str:
     if found["share_treated"] == 0:
         return f"Of {NEW_ITEMS:,} new items, it expects **none** to repay a photo."
+    share = "all" if found["share_treated"] == 1 else f"{share_of_items(found)} of"
     return (
-        f"It orders photos for {percent(found['share_treated'])} of {NEW_ITEMS:,} new items, and "
+        f"It orders photos for {share} {NEW_ITEMS:,} new items, and "
         f"promises **{dollars(found['promised'], signed=False)}** in extra profit."
     )
 

@@ -29,7 +29,7 @@ def class_secret(passphrase: str, assignment: str) -> bytes:
         raise DataError(
             "That passphrase is too easy to guess, and a student who guesses it has the key. "
             "Use five or more unrelated words, or 16 random characters from a password manager. "
-            "Avoid sayings and the course's name."
+            "Avoid sayings and the course’s name."
         )
     salt = (_SALT + _tidy(assignment).casefold()).encode()
     return hashlib.scrypt(words.encode(), salt=salt, n=2**15, r=8, p=3, maxmem=2**26, dklen=32)

@@ -1,10 +1,10 @@
 """The marketing lesson, for an audience that guesses first."""
 
 from causal_demo.lessons.seeing_vs_doing.models import SALES_UNIT, figures
-from causal_demo.lessons.seeing_vs_doing.sentences import NEGLIGIBLE, dollars, verdict
+from causal_demo.lessons.seeing_vs_doing.sentences import NEGLIGIBLE, dollars, model_name, verdict
 from causal_demo.lessons.seeing_vs_doing.settings import PRESETS, SeeingSettings
 from causal_demo.lessons.steps import Answer, Question, Slide, Steps, band
-from causal_demo.words import listed, money, percent
+from causal_demo.words import money, percent
 
 # A change in sales of up to this many dollars counts as hardly any.
 SMALL = 250
@@ -12,7 +12,7 @@ SMALL = 250
 
 def situation(settings: SeeingSettings) -> Slide:
     found = figures(settings)
-    inputs = listed(["marketing", *settings.also_sees]) if settings.also_sees else "marketing alone"
+    inputs = model_name(settings.also_sees).lower()
     return Slide(
         "Will more marketing raise sales?",
         (
@@ -51,17 +51,17 @@ def answer(settings: SeeingSettings) -> Answer:
 
 def explanation(settings: SeeingSettings) -> Slide:
     found, bias = figures(settings), settings.world.confounding_bias
-    orange = "Here it lends marketing nothing."
+    if_ignored = "Here it misleads nobody."
     if abs(bias) >= NEGLIGIBLE:
-        orange = f"It lends marketing a false {dollars(bias)}."
+        if_ignored = f"Ignore it, and you are off by {dollars(bias)}."
+    adjusted = dollars(found["adjusted_slope"])
     return Slide(
         "Two roads join marketing to sales",
         (
-            f"The road through **visits** is cause and effect. In all, marketing brings "
+            "The road through **visits** is cause and effect. Hold visits fixed, and you block it.",
+            f"The road back through **competition** is not. {if_ignored}",
+            f"So hold only competition fixed. That finds **{adjusted}**, and the truth is "
             f"{dollars(found['true_effect'])}.",
-            f"The road back through **competition** is not. {orange}",
-            "So hold competition fixed and leave visits free. From the same stores, that finds "
-            f"**{dollars(found['adjusted_slope'])}**.",
         ),
     )
 

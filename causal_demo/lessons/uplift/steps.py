@@ -7,10 +7,11 @@ from causal_demo.lessons.uplift.models import CUSTOMERS
 from causal_demo.lessons.uplift.sentences import dollars, tally, verdict
 from causal_demo.lessons.uplift.settings import PRESETS, UpliftSettings
 from causal_demo.simulation.uplift import BUYS
-from causal_demo.words import money, percent
+from causal_demo.words import money, percent, shown_gap
 
 # A gap in profit of up to this many dollars counts as none.
 SMALL = 500
+FILLED = "Of these 100 customers, the filled ones are the likeliest to buy."
 
 
 def buying_rate(settings: UpliftSettings, ranking: str, shares: Floats | float) -> Floats:
@@ -52,20 +53,22 @@ def question(settings: UpliftSettings) -> Question:
 
 def answer(settings: UpliftSettings) -> Answer:
     found = models.figures(settings)
-    gap = round(found["likely_buyers"], -1) - round(found["random"], -1)
+    gap = shown_gap(found["likely_buyers"], found["random"], -1)
     right, size = band(gap, SMALL), dollars(abs(gap), signed=False)
     against = (f"{size} more than", "about as much as", f"{size} less than")[right]
-    return Answer((right,), f"They earn {against} a random pick", verdict(settings, found))
+    return Answer(
+        (right,), f"The likeliest buyers earn {against} a random pick", verdict(settings, found)
+    )
 
 
 def explanation(settings: UpliftSettings) -> Slide:
     return Slide(
         "Only a changed mind earns money",
         (
-            "Here are 100 customers. The filled ones are picked as likely buyers: "
-            + tally(settings, "likely_buyers"),
-            "A test with a lottery can learn whom a contact moves: the **uplift**.",
-            f"Picking by uplift: {tally(settings, 'uplift')}",
+            FILLED,
+            f"Contacting them leaves {tally(settings, 'likely_buyers')}",
+            "A test with a lottery learns whom a contact moves (the **uplift**). Contacting those "
+            f"leaves {tally(settings, 'uplift')}",
         ),
     )
 

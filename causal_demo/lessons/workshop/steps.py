@@ -3,10 +3,10 @@
 from math import isclose
 
 from causal_demo.lessons.steps import WORKSHOP, Answer, Question, Sequel, Slide, Steps
-from causal_demo.lessons.uplift.steps import report
+from causal_demo.lessons.uplift.steps import FILLED, report
 from causal_demo.lessons.workshop.policies import Policy, policies
 from causal_demo.lessons.workshop.settings import HOSTS_NUMBERS, WorkshopSettings
-from causal_demo.words import listed, percent
+from causal_demo.words import percent
 
 
 def situation(settings: WorkshopSettings) -> Slide:
@@ -25,13 +25,11 @@ def situation(settings: WorkshopSettings) -> Slide:
 
 def question(settings: WorkshopSettings) -> Question:
     share = percent(settings.budget)
-    claims = (
-        f"“{policy.name}” {settings.total(policy.promised)}" for policy in policies(settings)[:-1]
-    )
     return Question(
         "Whom do we contact?",
         ("Everybody", f"The {share} likeliest to buy", f"The {share} easiest to sway", "Nobody"),
-        f"Each policy has a champion, who promises extra profit: {listed(claims)}.",
+        "Each policy has a champion, who promises extra profit. Which one will deliver the most?",
+        tuple(f"Promises {settings.total(policy.promised)}" for policy in policies(settings)),
     )
 
 
@@ -51,14 +49,13 @@ def answer(settings: WorkshopSettings) -> Answer:
 
 
 def explanation(settings: WorkshopSettings) -> Slide:
-    everybody = policies(settings)[0]
+    likeliest = policies(settings)[1]
     return Slide(
         "Count only the sales that a contact adds",
         (
-            "Of these 100 customers, the filled ones are the likeliest to buy.",
-            "A campaign report also counts those who buy anyway. So “Everybody” promised "
-            f"{settings.total(everybody.promised)} and delivered "
-            f"{settings.total(everybody.delivered)}.",
+            FILLED,
+            f"Their champion promised {settings.total(likeliest.promised)}, counting sales that "
+            f"would have come anyway, and delivered **{settings.total(likeliest.delivered)}**.",
             "Only a **holdout** can tell: customers left alone, by lottery.",
         ),
     )
