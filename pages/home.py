@@ -49,6 +49,8 @@ with st.container(key="home"), stage(TITLE, STANDFIRST, HomeSettings(), scene) a
             Card("graph-lab", "Graph lab", "What should the model hold fixed?"),
             Card("your-data", "Your data", "Did your campaign work?"),
             Card(PLAN.name, "Plan a test", PLAN.question),
+            Card("present", "Present", "Let a room guess first"),
+            Card("workshop", "Workshop", "Decide with your own numbers"),
         ]
     )
     answer_request(request, can_wait=True)

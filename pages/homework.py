@@ -47,7 +47,7 @@ with inputs, st.form("homework", border=False):
         "Passphrase: five or more unrelated words", type="password", autocomplete="off"
     )
     assignment = st.text_input("Assignment name (optional): another name gives other data")
-    asked = st.form_submit_button("Make the homework")
+    asked = st.form_submit_button("Make the homework", type="primary")
 with about:
     if asked:
         try:
@@ -63,7 +63,7 @@ with about:
         "**Keep the passphrase.** Nothing is saved here. The same ID, passphrase and assignment "
         "name give the same files, next term or for a student who joins late. Without the "
         "passphrase nobody can make the key.\n\n"
-        "The students' archive holds the questions and a file named after each ID, so whoever "
+        "The students’ archive holds the questions and a file named after each ID, so whoever "
         "gets the whole archive sees the class list."
     )
     with st.expander("Read the questions"):

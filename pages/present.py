@@ -11,12 +11,20 @@ from causal_demo.ui.classroom.presentation import present
 if (name := st.query_params.get("lesson")) in NAMES:
     present(name)
 else:
-    elements.opening("Present", "Your audience guesses first, then sees what really happens.")
+    elements.opening(
+        "Present",
+        "Your audience votes first, by hand or by phone, and then sees what really happens.",
+    )
     if name:
         elements.notice("The link names no lesson that we have. Choose one.")
+    kickers = {key: f"Lesson {place}" for place, key in enumerate(NAMES, start=1)}
     elements.cards(
         [
-            elements.Card(presentation_link(key).removeprefix("./"), "Guess first", title)
+            elements.Card(
+                presentation_link(key).removeprefix("./"),
+                kickers.get(key, "With your own numbers"),
+                title,
+            )
             for key, title in PRESENTATIONS.items()
         ]
     )

@@ -9,7 +9,7 @@ const MOVES = { PageDown: 1, ArrowRight: 1, ArrowDown: 1, " ": 1, PageUp: -1, Ar
 function keeps(target, key) {
   if (target.matches("input[type=range], select, textarea")) return true;
   if (target.matches("input")) return !key.startsWith("Page");
-  return key === " " && target.matches("button, summary");
+  return key === " " && target.matches("button");
 }
 
 function addressWith(name, value) {
@@ -63,7 +63,7 @@ function roomCorner(room, opener, say, signal) {
   const [joined, brief] = [make("p", { className: "joined", role: "status" }), make("span", {})];
   const lobby = lobbyOf(room, joined);
   const button = make("button", { onclick: () => lobby.showModal() }, `Room ${room.code}`, brief);
-  const reminder = () => warningOf(room) || room.link;
+  const reminder = make("div", { className: "reminder" }, warningOf(room) || room.link);
   let lastStatus;
   (async function listen() {
     const { status, body } = await callRoom("GET", "tally", { room: room.code });
@@ -73,7 +73,7 @@ function roomCorner(room, opener, say, signal) {
       button.replaceWith(opener);
       return say(ENDED);
     }
-    if (status !== lastStatus) say(status === 200 ? reminder() : body.message);
+    if (status !== lastStatus) say(status === 200 ? reminder : body.message);
     lastStatus = status;
     if (status === 200) {
       const count = `${body.members} joined`;
@@ -96,13 +96,13 @@ function build(root, data) {
   const back = make("button", { onclick: () => go(place - 1) }, "Back");
   const next = make("button", { className: "primary", onclick: () => go(place < last ? place + 1 : data.question) });
   const sequel = make("a", { className: "sequel" });
-  const links = make("div", {});
-  const menu = make("details", {}, make("summary", {}, "Menu"), links);
+  const links = make("div", { popover: "auto" });
+  const menu = make("button", { popoverTargetElement: links }, "Menu");
   const opener = make("button", { onclick: () => openRoom(data, say) }, "Open a room");
   let corner = [opener];
   if (data.guest) corner = [make("a", { href: data.guest }, "Back to the room")];
   if (data.room) corner = roomCorner(data.room, opener, say, stop.signal);
-  const bar = make("nav", { className: "bar", ariaLabel: "Presentation" }, menu, ...corner, note, sequel, where, back, next);
+  const bar = make("nav", { className: "bar", ariaLabel: "Presentation" }, menu, links, ...corner, note, sequel, where, back, next);
   root.append(bar);
   const lobby = bar.querySelector("dialog");
   if (lobby && sessionStorage.getItem(JUST_OPENED)) lobby.showModal();
@@ -120,6 +120,7 @@ function build(root, data) {
     if (wanted < 1 || wanted > last) return;
     // A number that is still being typed counts.
     if (document.activeElement !== root.host) document.activeElement?.shadowRoot?.activeElement?.blur();
+    links.hidePopover();
     place = wanted;
     mark();
     root.send("step", place);
@@ -127,10 +128,7 @@ function build(root, data) {
 
   function onKey(event) {
     const [target] = event.composedPath();
-    if (event.key === "Escape") {
-      menu.open = false;
-      if (target.matches("input")) target.blur();
-    }
+    if (event.key === "Escape" && target.matches("input")) target.blur();
     const move = MOVES[event.key];
     if (!move || event.altKey || event.ctrlKey || event.metaKey || keeps(target, event.key)) return;
     event.preventDefault();

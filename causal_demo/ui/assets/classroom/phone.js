@@ -26,7 +26,7 @@ function standing({ question, answer, own, closed }) {
     if (own === null) return "You did not vote on this one.";
     return answer.right.includes(own) ? "You were right." : "Not this time.";
   }
-  if (!question) return view.explore ? "" : "You are in. The question will appear here.";
+  if (!question) return view.explore ? "" : "You are in. A question is coming.";
   if (closed) return "Voting has closed.";
   return own === null ? "Pick one. Votes are anonymous." : "Your vote is in. You can change it until the reveal.";
 }

@@ -14,28 +14,25 @@ const total = (tally) => tally.reduce((sum, count) => sum + count, 0);
 
 // Resolves to { status, body }. Status 0 means that the room's server did not answer.
 async function callRoom(method, action, query) {
-  const patience = new AbortController();
-  const timer = setTimeout(() => patience.abort(), 10_000);
   try {
     const response = await fetch(`api/room/${action}?${new URLSearchParams(query)}`, {
       method,
       headers: { "X-Requested-With": "causal-demo" },
-      signal: patience.signal,
+      signal: AbortSignal.timeout(10_000),
     });
     return { status: response.status, body: response.status === 204 ? null : await response.json() };
   } catch {
     return { status: 0, body: { message: "No connection to the server." } };
-  } finally {
-    clearTimeout(timer);
   }
 }
 
 // The choices are buttons if there is an `onPick`. `tally` adds counts, and `answer` the verdict.
 function choiceList({ question, answer }, { own, tally, onPick }) {
   const votes = tally ? total(tally) : 0;
+  const { notes } = answer ?? question;
   const rows = question.choices.map((choice, place) => {
     const isRight = Boolean(answer?.right.includes(place));
-    const isFavourite = answer && votes > 0 && tally[place] === Math.max(...tally);
+    const isFavourite = answer && votes > 0 && tally.every((count, other) => other === place || count < tally[place]);
     const tags = [isRight && "✓ Right", own === place && "Your choice", isFavourite && "Most votes"];
     const row = make(
       onPick ? "button" : "div",
@@ -45,7 +42,7 @@ function choiceList({ question, answer }, { own, tally, onPick }) {
         "span",
         { className: "wording" },
         choice,
-        answer?.notes[place] && make("small", { className: "note" }, answer.notes[place]),
+        notes[place] && make("small", { className: "note" }, notes[place]),
         tags.some(Boolean) && make("small", { className: "tags" }, tags.filter(Boolean).join(" · ")),
       ),
       tally && make("span", { className: "count", title: counted(tally[place], "vote") }, `${tally[place]}`),
