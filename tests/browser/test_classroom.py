@@ -7,7 +7,7 @@ import pytest
 import segno
 from playwright.sync_api import expect
 
-from benchmarks.browser import CLASSROOM_HOST, PHONE, settle, slider
+from benchmarks.browser import CLASSROOM_HOST, PHONE, PROJECTOR, settle, slider
 from benchmarks.drag import drag
 from causal_demo.lessons import NAMES
 from causal_demo.lessons.steps import PRESENTATIONS, find_steps
@@ -186,6 +186,7 @@ def test_a_room_moves_on_to_the_workshop_decides_and_closes(open_page, new_phone
     )
     press(presenter, "PageDown")
     choose(phone, "likeliest to buy")
+    expect(phone.locator(".own")).to_contain_text("Promises")
     press(presenter, "PageDown")
     steps = find_steps("workshop")
     settings = steps.defaults.changed(
@@ -207,25 +208,57 @@ def test_a_room_moves_on_to_the_workshop_decides_and_closes(open_page, new_phone
     expect(new_phone(link).get_by_role("alert")).to_contain_text("No open room has this code")
 
 
-@pytest.mark.parametrize("name", PRESENTATIONS)
-def test_every_step_fits_a_projector_and_a_phone_and_the_last_is_live(open_page, name):
-    path = f"present?lesson={name}" if name in NAMES else name
-    steps, page = find_steps(name), open_page(path)
-    open_room(page)
-    small = open_page(path, PHONE)
-    for place, kind in enumerate(steps.kinds, start=1):
+def test_from_the_home_page_every_step_fits_a_projector_and_a_phone(open_page, subtests):
+    page = open_page("")
+    page.get_by_role("link", name="Let a room guess first").click()
+    for name, title in PRESENTATIONS.items():
+        if name == NAMES[0]:
+            page.locator(".cards").get_by_role("link", name=title).click()
+            open_room(page)
+        else:
+            page.set_viewport_size(PROJECTOR["viewport"])
+            with page.expect_navigation():
+                page.get_by_role("button", name="Menu").click()
+                page.locator(".bar").get_by_role("link", name=title).click()
+            settle(page)
+        with subtests.test(name):
+            steps = find_steps(name)
+            forwards_on_a_projector(page, steps.kinds)
+            live = next(key for key in steps.sliders if key not in steps.defaults.slow_settings())
+            result = drag(page, live, seconds=60, until_redraws=5)
+            assert result.redraws >= 3
+            assert result.faults == []
+            page.keyboard.press("Escape")
+            backwards_on_a_phone(page, steps.kinds)
+
+
+def test_a_slide_and_its_bar_grow_with_the_screen(open_page):
+    page = open_page(f"{MARKETING}&step=3", {"viewport": {"width": 1920, "height": 1080}})
+    expect_to_fit(page)
+    assert page.locator(".bar").bounding_box()["height"] == pytest.approx(1.5 * 58, abs=1)
+
+
+def expect_to_fit(page):
+    bottoms = page.locator(".verdict, .st-key-picture, .ballot, .panel").evaluate_all(
+        "parts => parts.map((part) => part.getBoundingClientRect().bottom)"
+    )
+    assert max(bottoms) <= page.locator(".bar").bounding_box()["y"], page.url
+    assert page.get_by_test_id("stMain").evaluate("m => m.scrollHeight <= m.clientHeight"), page.url
+
+
+def forwards_on_a_projector(page, kinds):
+    for place in range(1, len(kinds) + 1):
         if place > 1:
-            press(page, "PageDown")
-            press(small, "Space")
-        assert query(page)["step"] == query(small)["step"] == str(place)
+            press(page, "Space")
+        assert query(page)["step"] == str(place)
         expect(page.locator(".stVegaLiteChart, .drawing")).to_have_count(1)
-        top_of_bar = page.locator(".bar").bounding_box()["y"]
-        for part in page.locator(".verdict, .st-key-picture, .ballot, .panel").all():
-            box = part.bounding_box()
-            assert box["y"] + box["height"] <= top_of_bar, kind
-        assert page.get_by_test_id("stMain").evaluate("main => main.scrollHeight") <= 720, kind
-        assert small.get_by_test_id("stMain").evaluate("main => main.scrollWidth") <= 390, kind
-    live = next(key for key in steps.sliders if key not in steps.defaults.slow_settings())
-    result = drag(page, live, seconds=60, until_redraws=5)
-    assert result.redraws >= 3
-    assert result.faults == []
+        expect_to_fit(page)
+
+
+def backwards_on_a_phone(page, kinds):
+    page.set_viewport_size(PHONE["viewport"])
+    for place in range(len(kinds), 0, -1):
+        if place < len(kinds):
+            press(page, "PageUp")
+        assert query(page)["step"] == str(place)
+        expect(page.get_by_test_id("stMain")).to_have_js_property("scrollWidth", 390)

@@ -1,5 +1,5 @@
 import re
-from urllib.parse import urlencode
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import pytest
 from playwright.sync_api import expect
@@ -46,7 +46,9 @@ def test_with_every_slider_moved_the_memo_is_the_page_on_one_sheet(open_page, tm
     boxes = [part.bounding_box() for part in memo.locator("svg, .basis, footer").all()]
     assert boxes[0]["height"] > 200
     assert max(box["y"] + box["height"] for box in boxes[:-2]) <= boxes[-2]["y"] + 1
-    assert shown(open_page(memo.get_by_role("link").get_attribute("href"))) == shown(page)
+    link = urlsplit(memo.get_by_role("link").get_attribute("href"))
+    assert page.url.startswith(f"{link.scheme}://{link.netloc}{link.path}?")
+    assert defaults.changed(dict(parse_qsl(link.query))) == defaults.changed(moved)
 
 
 def test_a_page_reached_from_another_links_to_itself(open_page, tmp_path):
