@@ -138,8 +138,9 @@ def test_the_projected_address_gives_neither_the_answer_nor_the_clicker(open_pag
     presenter.get_by_role("link", name="Back to your slides").click()
     settle(presenter)
     press(presenter, "PageDown")
-    copycat = open_page(presenter.url)
-    press(copycat, "PageDown")
+    phone.goto(presenter.url)
+    settle(phone)
+    press(phone, "PageDown")
     phone.goto(link)
     expect(phone.locator(".kicker")).to_contain_text("The reveal")
     expect_tally(phone, 0, 0, 1)
@@ -192,7 +193,7 @@ def test_a_room_moves_on_to_the_workshop_decides_and_closes(open_page, new_phone
     settings = steps.defaults.changed(
         {"currency": "eur", "customers": 250_000, "margin": 40, "cost": 3}
     )
-    expect(phone.locator(".note")).to_have_count(4)
+    expect(phone.locator(".note", has_text="delivered")).to_have_count(4)
     notes = [note.replace("\u2060", "") for note in phone.locator(".note").all_inner_texts()]
     assert notes == list(steps.answer(settings).notes)
     expect(presenter.locator(".choice", has_text="Most votes")).to_contain_text("likeliest to buy")
@@ -209,6 +210,7 @@ def test_a_room_moves_on_to_the_workshop_decides_and_closes(open_page, new_phone
 
 
 def test_from_the_home_page_every_step_fits_a_projector_and_a_phone(open_page, subtests):
+    """One test, because loading the dashboard in a new browser costs more than a lesson's steps."""
     page = open_page("")
     page.get_by_role("link", name="Let a room guess first").click()
     for name, title in PRESENTATIONS.items():
@@ -229,13 +231,9 @@ def test_from_the_home_page_every_step_fits_a_projector_and_a_phone(open_page, s
             assert result.redraws >= 3
             assert result.faults == []
             page.keyboard.press("Escape")
+            if name == NAMES[0]:
+                grows_with_the_screen(page)
             backwards_on_a_phone(page, steps.kinds)
-
-
-def test_a_slide_and_its_bar_grow_with_the_screen(open_page):
-    page = open_page(f"{MARKETING}&step=3", {"viewport": {"width": 1920, "height": 1080}})
-    expect_to_fit(page)
-    assert page.locator(".bar").bounding_box()["height"] == pytest.approx(1.5 * 58, abs=1)
 
 
 def expect_to_fit(page):
@@ -253,6 +251,13 @@ def forwards_on_a_projector(page, kinds):
         assert query(page)["step"] == str(place)
         expect(page.locator(".stVegaLiteChart, .drawing")).to_have_count(1)
         expect_to_fit(page)
+
+
+def grows_with_the_screen(page):
+    height = page.locator(".bar").bounding_box()["height"]
+    page.set_viewport_size({"width": 1920, "height": 1080})
+    expect(page.locator(".st-key-slides")).to_have_css("zoom", "1.5")
+    assert page.locator(".bar").bounding_box()["height"] == pytest.approx(1.5 * height, abs=1)
 
 
 def backwards_on_a_phone(page, kinds):

@@ -4,7 +4,7 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.browser import PHONE, settle, slider
+from benchmarks.browser import PHONE, PROJECTOR, settle, slider
 from causal_demo.lessons import NAMES, find_lesson
 from causal_demo.lessons.plan_a_test import PLAN
 from causal_demo.lessons.settings import Slider
@@ -27,14 +27,21 @@ def open_memo(page, folder, **device):
     return memo
 
 
+@pytest.fixture(scope="module")
+def page(browser):
+    """One visitor for all these tests, whose browser has to load the dashboard only once."""
+    return browser.new_context(**PROJECTOR).new_page()
+
+
 @pytest.mark.parametrize("name", [*NAMES, PLAN.name])
-def test_with_every_slider_moved_the_memo_is_the_page_on_one_sheet(open_page, tmp_path, name):
+def test_with_every_slider_moved_the_memo_is_the_page_on_one_sheet(page, site, tmp_path, name):
     defaults = (PLAN if name == PLAN.name else find_lesson(name)).defaults
     sliders = {key: c for key, c in defaults.controls().items() if isinstance(c, Slider)}
     moved = {
         key: min(round(getattr(defaults, key) + c.step, 6), c.high) for key, c in sliders.items()
     }
-    page = open_page(f"{name}?{urlencode(moved)}")
+    page.goto(f"{site}/{name}?{urlencode(moved)}")
+    settle(page)
     memo = open_memo(page, tmp_path)
     assert shown(memo) == shown(page)
     expect(memo.locator(".kicker")).to_contain_text("Simulated")
@@ -51,16 +58,18 @@ def test_with_every_slider_moved_the_memo_is_the_page_on_one_sheet(open_page, tm
     assert defaults.changed(dict(parse_qsl(link.query))) == defaults.changed(moved)
 
 
-def test_a_page_reached_from_another_links_to_itself(open_page, tmp_path):
-    page = open_page("?competition_to_marketing=-1")
+def test_a_page_reached_from_another_links_to_itself(page, site, tmp_path):
+    page.goto(f"{site}/?competition_to_marketing=-1")
+    settle(page)
     page.get_by_role("link", name=PLAN.question).click()
     expect(page.locator("h1")).to_have_text(PLAN.question)
     settle(page)
     expect(open_memo(page, tmp_path).get_by_role("link")).to_have_attribute("href", page.url)
 
 
-def test_the_memo_follows_the_controls_names_what_changed_and_fits_a_phone(open_page, tmp_path):
-    page = open_page("plan-a-test?currency=eur&cost=0.1&average=70")
+def test_the_memo_follows_the_controls_names_what_changed_and_fits_a_phone(page, site, tmp_path):
+    page.goto(f"{site}/plan-a-test?currency=eur&cost=0.1&average=70")
+    settle(page)
     slider(page, "customers").press("ArrowRight")
     expect(page.locator(".figure .value").first).to_have_text("22,000")
     settle(page)
