@@ -15,7 +15,6 @@ from causal_demo.lessons.your_data.plans import (
     plan_for,
 )
 from causal_demo.lessons.your_data.question import BLANK, Question, Terms, rows_by_arm
-from causal_demo.lessons.your_data.samples import SAMPLES
 from causal_demo.methods.estimate import Estimate
 from causal_demo.methods.result import Analysis
 from causal_demo.tables.exports import to_csv, to_excel
@@ -183,13 +182,3 @@ def test_downloads_keep_ids_and_run_no_formula():
 def test_a_time_with_a_zone_goes_into_the_excel_list():
     table = pd.DataFrame({"who": ["a"], "joined": pd.to_datetime(["2024-01-31T10:00Z"])})
     assert read_table(io.BytesIO(to_excel(table)))["joined"][0] == pd.Timestamp("2024-01-31 10:00")
-
-
-@pytest.mark.parametrize("name", SAMPLES)
-def test_each_sample_gives_its_known_answer(name):
-    sample = SAMPLES[name]
-    published = {"job-training": 1794, "quitting-smoking": 3.5, "cash-incentives": 0.45}
-    found = examine(sample.load(), sample.question)
-    for arm in found.analysis.arms:
-        truth = sample.truth()[str(arm)] if sample.truth else published[name]
-        assert abs(found.effect(arm).value - truth) < 3 * found.effect(arm).std_error

@@ -10,6 +10,8 @@ from causal_demo.ui.your_data.desk import ANSWER, DECIDE, LOAD, QUESTIONS, STEPS
 from tests.support import render, words_on
 from tests.your_data.exports import ACTION, OUTCOME, awkward_export
 
+PUBLISHED = {"job-training": 1794, "quitting-smoking": 3.5, "cash-incentives": 0.45}
+
 
 def at(app, step):
     app.session_state["desk"].step = step
@@ -27,18 +29,21 @@ def app():
 
 
 @pytest.mark.parametrize("name", SAMPLES)
-def test_a_sample_is_one_click_away_and_goes_through_every_step(name):
+def test_a_sample_is_one_click_away_goes_through_every_step_and_gives_its_known_answer(name):
     app = render("your-data")
     app.button(key=f"desk-{name}").click().run()
     desk = app.session_state["desk"]
-    desk.table = desk.table[:: len(desk.table) // 2000 or 1]  # Their answers are tested elsewhere.
+    desk.table = desk.table[:: len(desk.table) // 2000 or 1]
     for step in STEPS[1:]:
         at(app, step)
         assert not [e.proto.body for e in app.get("html") if 'class="notice"' in e.proto.body]
-    asked = desk.findings.question
-    assert set(asked.covariates) == set(SAMPLES[name].question.covariates)
+    sample, found = SAMPLES[name], desk.findings
+    assert set(found.question.covariates) == set(sample.question.covariates)
+    for arm in found.analysis.arms:
+        truth = sample.truth()[str(arm)] if sample.truth else PUBLISHED[name]
+        assert abs(found.effect(arm).value - truth) < 3 * found.effect(arm).std_error
     assert "The truth is" not in at(app, ANSWER)
-    if SAMPLES[name].truth:
+    if sample.truth:
         assert "The truth is" in words_on(app.toggle[0].set_value(True).run())
 
 
