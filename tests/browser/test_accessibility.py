@@ -1,4 +1,4 @@
-"""axe-core finds nothing serious, and every chart can be had in words and as a table."""
+"""Nothing overflows, axe-core finds nothing serious, and charts come as words and tables."""
 
 import sys
 from pathlib import Path
@@ -12,31 +12,34 @@ from tests.support import unavailable
 
 AXE = Path(sys.prefix) / "node_modules" / "axe-core" / "axe.min.js"
 # Streamlit's header and menus are not ours to change.
-RUN = """async () => {
-    const main = document.querySelector('[data-testid=stMain]') ?? document;
-    const { violations } = await axe.run(main, { resultTypes: ['violations'] });
+RUN = """async ([part, width]) => {
+    const main = document.querySelector('[data-testid=stMain]') ?? document.documentElement;
+    if (main.scrollWidth > width) return [`overflow: ${main.scrollWidth} pixels wide`];
+    const within = part ? main.querySelectorAll(part) : main;
+    const { violations } = await axe.run(within, { resultTypes: ['violations'] });
     return violations.filter(({ impact }) => ['serious', 'critical'].includes(impact))
         .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html.slice(0, 200)}`));
 }"""
 
 
-def faults(page):
+def faults(page, part=None):
     if not AXE.exists():
         unavailable(f"No axe-core. Run: npm install --no-save --prefix {sys.prefix} axe-core")
     if not page.evaluate("'axe' in window"):
         page.evaluate(AXE.read_text())
-    return page.evaluate(RUN)
+    return page.evaluate(RUN, [part, page.viewport_size["width"]])
 
 
 @pytest.mark.parametrize(
     "path", ["", *NAMES, "graph-lab", "plan-a-test", "workshop", "present?lesson=uplift&step=2"]
 )
 def test_every_tab_of_a_live_page(open_page, path):
-    page, found = open_page(path, PHONE, color_scheme="dark"), []
+    page = open_page(path, PHONE, color_scheme="dark")
+    found = faults(page)
     for tab in reversed(page.get_by_role("tab").all_inner_texts()):
         if tab != "Is it luck?":
             open_tab(page, tab)
-            found += faults(page)
+            found += faults(page, "[role=tabpanel]")
     page.emulate_media(color_scheme="light")
     page.set_viewport_size(PROJECTOR["viewport"])
     expect(page.locator(".stApp")).to_have_css("background-color", "rgb(252, 251, 248)")
