@@ -126,7 +126,10 @@ def luck(settings: CouponSettings) -> None:
     worlds = many_worlds(LESSON, settings, WORLDS)
     chart(pictures.luck_picture(worlds))
     verdict(sentences.luck_verdict(worlds))
-    prose(f"The page opens on world {LESSON.defaults.seed}: for the bands, the median of 0 to 20.")
+    prose(
+        f"The page opens on world {LESSON.defaults.seed} because it is typical. At the default "
+        "settings, the bands do better in ten of worlds 0 to 20, and worse in ten."
+    )
 
 
 def the_maths(settings: CouponSettings) -> None:

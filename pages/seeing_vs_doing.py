@@ -59,7 +59,8 @@ def fix(settings: SeeingSettings) -> None:
     prose(
         "Choose the inputs from the graph, not from the score. Hold fixed what causes both "
         "marketing and sales (competition), and leave free what marketing causes (visits). "
-        "This is *backdoor adjustment*, and it gives the causal estimate above."
+        "This is *backdoor adjustment*. The causal estimate above does it with every store, while "
+        "these four models keep a fifth of the stores back for their score."
     )
     for column, (title, picture) in zip(
         st.columns(2, gap="large"), four_models(settings).items(), strict=True

@@ -22,6 +22,7 @@ VALUE = Axis(
 )
 # The share of a band's width that its bars fill.
 FILL = 0.86
+KEY = "In colour: the coupon that the band gets\nOver each bar: its number of customers"
 
 
 def band_chart(
@@ -66,6 +67,8 @@ def _spec(shows_truth: bool, height: int) -> dict[str, Any]:
     )
     seen, picked = bars.transform_filter("datum.customers > 0"), "datum.role != 'baseline'"
     room, middle = "datum.step * width", CUSTOMERS.x("middle")
+    once = layer("bars").transform_filter("datum.band == 1 && datum.coupon == 0")
+    muted = colour("muted")
     tooltip = ["band:Q", "price:N", "customers:Q", alt.Tooltip("value:Q", format="$,.0f")]
     layers = [
         seen.mark_rect(opacity=alt.expr(f"{picked} ? 1 : 0.4")).encode(
@@ -88,17 +91,12 @@ def _spec(shows_truth: bool, height: int) -> dict[str, Any]:
             fontWeight=alt.expr(f"{picked} ? 700 : 400"),
         )
         .encode(middle, role_colour(), y=alt.value("height"), text="coupon:Q"),
-        layer("bars")
-        .transform_filter("datum.band == 1 && datum.coupon == 0")
-        .mark_text(
-            text="Coupon",
-            align="right",
-            baseline="bottom",
-            dy=-2,
-            fontSize=13,
-            color=colour("muted"),
-        )
-        .encode(x=alt.value(-3), y=alt.value("height")),
+        once.mark_text(
+            text="Coupon", align="right", baseline="bottom", dy=-2, fontSize=13, color=muted
+        ).encode(x=alt.value(-3), y=alt.value("height")),
+        once.mark_text(text=KEY, align="left", baseline="top", fontSize=13, color=muted).encode(
+            x=alt.value(4), y=alt.value(0)
+        ),
     ]
     if shows_truth:
         size = alt.expr(f"clamp(5 * {room}, 14, 70)")

@@ -31,6 +31,8 @@ class Lesson(Generic[S]):
     figures: Callable[[S], Figures]
     verdict: Callable[[S, Figures], str]
     data: Callable[[S], pd.DataFrame]
+    # False where the figures follow from a formula, and no seed enters them.
+    is_simulated: bool = True
 
     def run(self, settings: S) -> LessonResult:
         figures = self.figures(settings)

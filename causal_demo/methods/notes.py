@@ -69,7 +69,10 @@ def assumptions(study: Study, estimand: Estimand) -> Iterator[str]:
     if study.cluster is not None:
         count = int(study.cluster.max()) + 1
         few = " With so few, the interval is wide and rough." if count < FEW_CLUSTERS else ""
-        yield f"The rows come from {counted(count, 'cluster')}, as the interval allows.{few}"
+        yield (
+            f"The rows come from {counted(count, 'cluster')}. The interval counts each once, "
+            f"however many rows it has.{few}"
+        )
     for arm, label in enumerate(study.arms):
         outcomes = study.outcome[study.action == arm]
         unusual = len(outcomes) - int(np.unique(outcomes, return_counts=True)[1].max())

@@ -1,10 +1,11 @@
 """A lesson or a plan on one sheet of paper."""
 
 from collections.abc import Mapping
+from typing import Any
 from urllib.parse import urlencode
 
 from causal_demo.charts.chart import Chart
-from causal_demo.lessons.lesson import LessonResult
+from causal_demo.lessons.lesson import Lesson, LessonResult
 from causal_demo.lessons.settings import Choice, Settings, Slider
 from causal_demo.reports import render
 from causal_demo.reports.blocks import Figures
@@ -12,7 +13,7 @@ from causal_demo.words import CURRENCIES, with_bold
 
 
 def memo(
-    question: str,
+    lesson: Lesson[Any],
     standfirst: str,
     result: LessonResult,
     *,
@@ -23,10 +24,12 @@ def memo(
 ) -> str:
     """One HTML file that needs no script and no network. `address` is the page's, without query."""
     settings, changes = result.settings, result.settings.changes()
-    active = [name for name in settings.controls() if name not in settings.idle_settings()]
+    moot = settings.idle_settings() | (set() if lesson.is_simulated else {"seed"})
+    active = [name for name in settings.controls() if name not in moot]
     return render(
         "memo.html",
-        title=question,
+        title=lesson.question,
+        is_simulated=lesson.is_simulated,
         standfirst=standfirst,
         figures=figures,
         picture=picture,

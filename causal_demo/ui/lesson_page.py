@@ -67,7 +67,7 @@ def lesson_page(
     def write_memo(settings: S, address: str) -> str:
         result = lesson.run(settings)
         return memo(
-            lesson.question,
+            lesson,
             standfirst,
             result,
             figures=blocks.Figures([astuple(f) for f in headline(settings, result.figures)]),

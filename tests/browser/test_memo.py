@@ -44,7 +44,7 @@ def test_with_every_slider_moved_the_memo_is_the_page_on_one_sheet(page, site, t
     settle(page)
     memo = open_memo(page, tmp_path)
     assert shown(memo) == shown(page)
-    expect(memo.locator(".kicker")).to_contain_text("Simulated")
+    expect(memo.locator(".kicker")).to_contain_text("A plan" if name == PLAN.name else "Simulated")
     assert memo.locator("figure svg").count() >= 2
     for paper in ("A4", "Letter"):
         assert len(re.findall(rb"/Type\s*/Page\b", memo.pdf(format=paper))) == 1

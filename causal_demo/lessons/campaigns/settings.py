@@ -27,7 +27,7 @@ _OTHERWISE = f"Off, a lottery gives B to {percent(campaigns.B_LOTTERY)} of them.
 @dataclass(frozen=True)
 class CampaignSettings(LessonSettings):
     share: float = slider(
-        0.6,
+        1.0,
         "Share who get A next",
         0,
         1,

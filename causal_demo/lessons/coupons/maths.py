@@ -19,9 +19,10 @@ RESPONSE = aligned(
 
 def policies(settings: CouponSettings) -> str:
     share = f"{100 * settings.randomized_share:.0f}"
+    how = rf"by lot for {share}\%, the rest by age" if settings.randomized_share else "by age"
     return aligned(
         [
-            rf"\text{{past}} &: \text{{by lot for {share}\%, or else}}",
+            rf"\text{{past}} &: \text{{{how},}}",
             r"&\quad \min(15, 5 \lfloor (a - 18) / 5 \rfloor)",
             r"\text{bands} &: \arg\max_c E[\text{value} \mid c, \text{band}]",
             r"\text{causal} &: \arg\max_c E[\text{value} \mid c, a, i, \text{region}]",

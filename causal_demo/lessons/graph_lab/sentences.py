@@ -58,11 +58,8 @@ def score_note(found: Findings) -> str:
     sets = found.ways.sets
     if found.chosen.is_valid or not (sets or found.chosen.names):
         return "share of the outcome explained"
-    rival = round(found.candidate(sets[0] if sets else ()).r2, 2)
-    gap = round(found.chosen.r2, 2) - rival
-    word = "beats" if gap > 0 else "trails" if gap < 0 else "matches"
-    whose = "a valid set's" if sets else "the unadjusted"
-    return f"{word} {whose} {number(rival, 2)}"
+    rival = found.candidate(sets[0] if sets else ()).r2
+    return f"{'an unbiased' if sets else 'the unadjusted'} model scores {number(rival, 2)}"
 
 
 def path_status(path: Path) -> str:

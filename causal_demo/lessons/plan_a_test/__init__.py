@@ -13,4 +13,5 @@ PLAN = Lesson(
     figures=figures,
     verdict=verdict,
     data=options,
+    is_simulated=False,
 )
