@@ -6,6 +6,7 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from causal_demo.lessons import TITLES
+from causal_demo.ui import express
 from causal_demo.ui.classroom.membership import hold_back
 from causal_demo.ui.classroom.routes import routes
 from causal_demo.ui.frame import dress_page
@@ -35,4 +36,9 @@ def main() -> None:
 
 
 # Without st.App, a link straight to a page bypasses this file when it is the first request.
-app = st.App(main, lifespan=lifespan, routes=routes(), middleware=[Middleware(CompressedFiles)])
+app = st.App(
+    main,
+    lifespan=lifespan,
+    routes=[express.route(), *routes()],
+    middleware=[Middleware(CompressedFiles)],
+)

@@ -84,9 +84,8 @@ def settle(page):
             if (document.querySelector('[data-testid=stException]')) throw Error('Page crashed.');
             const links = window.causalDemoLinks, app = document.querySelector('.stApp');
             if (!links?.page || app.dataset.testScriptState !== 'notRunning') return false;
-            // Tabs that are out of view catch up as soon as a pointer comes near.
-            const approach = new Event('pointerover', { bubbles: true });
-            document.querySelector('.st-key-below')?.dispatchEvent(approach);
+            // What is out of view catches up at any click beside the controls.
+            document.body.click();
             const address = new URLSearchParams(location.search);
             for (const name of ['tab', 'lesson', 'step', 'room']) address.delete(name);
             const charts = [...document.querySelectorAll('.stVegaLiteChart')];

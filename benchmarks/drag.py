@@ -39,11 +39,12 @@ WATCH = """() => {
         changed.clear();
         frame = requestAnimationFrame(count);
     })();
+    window.redraws = () => Math.max(...seen.frames);
     window.stopWatching = () => {
         cancelAnimationFrame(frame);
         observers.forEach((observer) => observer.disconnect());
         return {
-            redraws: Math.max(...seen.frames),
+            redraws: redraws(),
             rebuilt: drawings.filter((svg) => !svg.isConnected).length,
             axes_moved: seen.axes.size > 1,
             layout_moved: seen.tops.size > 1,
@@ -82,13 +83,12 @@ def drag(page, name, seconds=2.0, *, until_redraws=None):
     page.mouse.move(*thumb_at(control, 0.5))
     page.evaluate(WATCH)
     page.mouse.down()
-    page.evaluate("answers = 0; addEventListener('causal-demo:answer', () => answers++)")
     start = time.monotonic()
     while (elapsed := time.monotonic() - start) < seconds:
         # A steady sweep: at the turns of a sine wave the thumb would rest on one value.
         share = 0.5 + math.asin(math.sin(4 * elapsed)) / math.pi
         page.mouse.move(left + share * (box["width"] - 20), y)
-        if until_redraws and page.evaluate("answers") > until_redraws:
+        if until_redraws and page.evaluate("redraws()") >= until_redraws:
             break
     seen = page.evaluate("stopWatching()")
     page.mouse.up()

@@ -21,6 +21,8 @@ from benchmarks.visitor import arrive, download
 from causal_demo.lessons import NAMES
 
 JOIN_SECONDS, STAY_SECONDS, PAUSE_SECONDS = 30, 15, 3
+# A phone or a projector shows the scene alone. On a tall screen the open tab is in view too.
+SET_UPS = [("dashboard", False), ("dashboard", True), ("baseline", True)]
 
 
 def first_visit_files(url, path):
@@ -34,7 +36,7 @@ def first_visit_files(url, path):
         return [urlsplit(r.url).path for r in responses if r.ok and r.url.startswith(url)]
 
 
-async def moves_per_second(url, path, lesson, scope, seconds=8):
+async def moves_per_second(url, path, lesson, whole_page, seconds=8):
     name, pick = SLIDERS[lesson]
 
     async def restless(number):
@@ -43,14 +45,14 @@ async def moves_per_second(url, path, lesson, scope, seconds=8):
             await visitor.open()
             end = time.perf_counter() + seconds
             while time.perf_counter() < end:
-                await visitor.move(name, pick(stream), scope)
+                await visitor.move(name, pick(stream), whole_page=whole_page)
                 moves += 1
         return moves / (seconds + time.perf_counter() - end)
 
     return sum(await asyncio.gather(*map(restless, range(4))))
 
 
-async def hall(url, path, lesson, files, visitors, scope="scene"):
+async def hall(url, path, lesson, files, visitors, whole_page=False):
     """The 95th percentile of the wait after a move, and how many visitors met an error."""
     (name, pick), waits = SLIDERS[lesson], []
     end = time.perf_counter() + JOIN_SECONDS + STAY_SECONDS
@@ -63,7 +65,7 @@ async def hall(url, path, lesson, files, visitors, scope="scene"):
             wait = await visitor.open()
             while time.perf_counter() < end:
                 await visitor.rest(PAUSE_SECONDS - wait)
-                waits.append(wait := await visitor.move(name, pick(stream), scope))
+                waits.append(wait := await visitor.move(name, pick(stream), whole_page=whole_page))
 
     students = (asyncio.wait_for(student(number), 120) for number in range(visitors))
     errors = [e for e in await asyncio.gather(*students, return_exceptions=True) if e]
@@ -72,20 +74,17 @@ async def hall(url, path, lesson, files, visitors, scope="scene"):
 
 def compare():
     for lesson in SLIDERS:
-        # A phone or a projector shows the scene alone. On a tall screen the open tab is in view.
-        for contender, scope in [
-            ("dashboard", "scene"),
-            ("dashboard", "page"),
-            ("baseline", "page"),
-        ]:
+        for contender, whole_page in SET_UPS:
             with serving(contender, lesson) as (url, path):
                 files = first_visit_files(url, path)
-                rate = asyncio.run(moves_per_second(url, path, lesson, scope))
-                print(f"{lesson}, {contender}, {scope}: {rate:.1f} moves a second", flush=True)
+                rate = asyncio.run(moves_per_second(url, path, lesson, whole_page))
+                print(
+                    f"{lesson}, {contender}, {whole_page=}: {rate:.1f} moves a second", flush=True
+                )
                 # As many as the rate suggests, up to a full hall, then fewer until it copes.
                 visitors = min(200, round(rate * PAUSE_SECONDS))
                 while visitors:
-                    p95, errors = asyncio.run(hall(url, path, lesson, files, visitors, scope))
+                    p95, errors = asyncio.run(hall(url, path, lesson, files, visitors, whole_page))
                     print(f"  {visitors} visitors: p95 {p95:.2f} s, {errors} errors", flush=True)
                     visitors = 0 if p95 < 1 and not errors else int(0.8 * visitors)
 
@@ -112,7 +111,7 @@ async def soak(url, minutes):
             async with arrive(url, stream.choice(NAMES)) as visitor:
                 await visitor.open()
                 for _ in range(3):
-                    await visitor.move("seed", stream.randrange(10**9), "page")
+                    await visitor.run_page(seed=stream.randrange(10**9))
                     await asyncio.sleep(1)
 
     streams = asyncio.gather(*map(stream_of_visitors, range(4)))

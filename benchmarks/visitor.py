@@ -1,10 +1,13 @@
-"""A visitor with no browser: it speaks Streamlit's protocol, as the page's own script would."""
+"""A visitor with no browser: it asks for what the page's own script would."""
 
 import asyncio
+import gzip
 import json
 import time
 from contextlib import asynccontextmanager
-from urllib.parse import urlsplit
+from math import inf
+from urllib.parse import urlencode, urlsplit
+from uuid import uuid4
 
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
@@ -12,40 +15,46 @@ from websockets.asyncio.client import connect
 
 
 class Visitor:
-    def __init__(self, socket, path):
-        self.socket, self.path = socket, path
+    def __init__(self, socket, url, path):
+        self.socket, self.url, self.path, self.name = socket, url, path, uuid4().hex
         self.script, self.values, self.serial = "", {}, 0
-        self.widgets, self.fragments, self.held = {}, {}, {}
-        self.tabs, self.is_behind, self.catch_up_seconds = {}, False, 0
+        self.widgets, self.tabs, self.held = {}, {}, {}
+        self.frames, self.catch_up_seconds = None, inf
 
     async def open(self, query=""):
         return await self._rerun(query=query)
 
-    async def move(self, name, value, scope="scene"):
-        """Set a control, here or on a plain Streamlit page, and return the seconds taken."""
+    async def move(self, name, value, *, whole_page=False):
+        """Set a slider, here or on a plain Streamlit page, and return the seconds taken.
+
+        With the tabs out of view that takes one frame; with them in view, a run of the page too.
+        """
         self.values[name] = value
-        return await self._draw(scope)
+        if "link-page" not in self.widgets:
+            return await self._rerun(self._plain_state)
+        start = time.perf_counter()
+        query = urlencode({"now": urlencode(self.values), "visitor": self.name})
+        frame = await download(self.url, [f"{self.frames}?{query}"])
+        self.catch_up_seconds = json.loads(gzip.decompress(frame))["catchUpMs"] / 1_000
+        if whole_page:
+            await self.run_page()
+        return time.perf_counter() - start
 
     async def rest(self, seconds):
         """Do nothing. If that lasts long enough, the page catches up, as it does in a browser."""
         end = time.perf_counter() + seconds
-        if self.is_behind and self.catch_up_seconds < seconds:
+        if self.catch_up_seconds < seconds:
             await asyncio.sleep(self.catch_up_seconds)
-            await self._draw("page")
+            await self.run_page()
         await asyncio.sleep(end - time.perf_counter())
 
-    async def _draw(self, scope):
-        self.serial += 1
-        link = f"link-{scope}"
-        if link not in self.widgets:
-            return await self._rerun(self._plain_state)
-        self.is_behind = scope != "page"
+    async def run_page(self, **changes):
+        self.values |= changes
+        self.serial, self.catch_up_seconds = self.serial + 1, inf
         values = {name: str(value) for name, value in self.values.items()}
-        draft = json.dumps({"draft": {"values": values, "dragging": False, "serial": self.serial}})
-        return await self._rerun(
-            lambda widgets: widgets.add(id=self.widgets[link], json_value=draft),
-            fragment=self.fragments[link],
-        )
+        draft = {"values": values, "visitor": self.name, "serial": self.serial}
+        state = {"id": self.widgets["link-page"], "json_value": json.dumps({"draft": draft})}
+        return await self._rerun(lambda widgets: widgets.add(**state))
 
     def _plain_state(self, widgets):
         for name, value in self.values.items():
@@ -55,11 +64,11 @@ class Visitor:
             else:
                 state.double_array_value.data.append(value)
 
-    async def _rerun(self, fill=lambda widgets: None, fragment="", query=""):
+    async def _rerun(self, fill=lambda widgets: None, query=""):
         request = BackMsg()
         rerun = request.rerun_script
         rerun.page_name, rerun.page_script_hash = self.path, self.script
-        rerun.query_string, rerun.fragment_id = query, fragment
+        rerun.query_string = query
         # A browser keeps a large message until it has gone unused for two runs.
         self.held = {key: run for key, run in self.held.items() if run >= self.serial - 2}
         rerun.cached_message_hashes.extend(self.held)
@@ -87,10 +96,10 @@ class Visitor:
         if kind in ("bidi_component", "slider", "number_input"):
             widget = getattr(delta.new_element, kind).id
             key = "-".join(widget.split("-")[2:4])
-            self.widgets[key], self.fragments[key] = widget, delta.fragment_id
-            if key.startswith("link-"):
+            self.widgets[key] = widget
+            if key == "link-scene":
                 answer = json.loads(json.loads(delta.new_element.bidi_component.json))
-                self.catch_up_seconds = answer["catchUpMs"] / 1_000
+                self.frames = answer["express"]
 
 
 @asynccontextmanager
@@ -98,11 +107,11 @@ async def arrive(url, path):
     address = f"ws://{urlsplit(url).netloc}/_stcore/stream"
     options = {"max_size": None, "compression": None, "open_timeout": 120, "ping_interval": None}
     async with connect(address, subprotocols=["streamlit"], proxy=None, **options) as socket:
-        yield Visitor(socket, path)
+        yield Visitor(socket, url, path)
 
 
 async def download(url, paths):
-    """Fetch a first visit's files over one connection, compressed as a browser would have them."""
+    """Fetch files over one connection, compressed as a browser would have them. Returns the last."""
     site = urlsplit(url)
     reader, writer = await asyncio.open_connection(site.hostname, site.port, limit=2**24)
     for path in paths:
@@ -112,7 +121,8 @@ async def download(url, paths):
         if " 200 " not in head.splitlines()[0]:
             raise RuntimeError(f"{path}: {head.splitlines()[0]}")
         if "content-length:" in head:
-            await reader.readexactly(int(head.split("content-length:")[1].split()[0]))
+            body = await reader.readexactly(int(head.split("content-length:")[1].split()[0]))
         else:
-            await reader.readuntil(b"\r\n0\r\n\r\n")
+            body = await reader.readuntil(b"\r\n0\r\n\r\n")
     writer.close()
+    return body

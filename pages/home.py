@@ -11,25 +11,30 @@ from causal_demo.lessons.seeing_vs_doing.settings import HomeSettings
 from causal_demo.ui import elements
 from causal_demo.ui.controls import controls
 from causal_demo.ui.elements import Card, Figure
+from causal_demo.ui.express import Frame, offer
 from causal_demo.ui.link import answer_request
 from causal_demo.ui.stage import stage
 
 
-def scene(home: HomeSettings) -> None:
-    controls(home, ["competition_to_marketing"])
+def frame(home: HomeSettings, _before_the_drag: HomeSettings) -> Frame:
     settings = home.in_the_lesson()
     found = figures(settings)
     per = "in sales per $1,000 of marketing"
     causal = dollars(found["adjusted_slope"])
-    elements.figures(
-        [
-            Figure("The forecast says", "prediction", dollars(found["pdp_slope"]), per),
-            Figure("What really happens", "truth", dollars(found["true_effect"]), per),
-            Figure("A causal method finds", "causal", causal, "from the very same stores"),
-        ]
-    )
-    elements.chart(home_picture(settings))
-    elements.verdict(trend_verdict(settings, found))
+    headline = [
+        Figure("The forecast says", "prediction", dollars(found["pdp_slope"]), per),
+        Figure("What really happens", "truth", dollars(found["true_effect"]), per),
+        Figure("A causal method finds", "causal", causal, "from the very same stores"),
+    ]
+    return Frame(home_picture(settings), trend_verdict(settings, found), headline)
+
+
+def scene(home: HomeSettings) -> None:
+    controls(home, ["competition_to_marketing"])
+    shown = frame(home, home)
+    elements.figures(shown.figures)
+    elements.chart(shown.picture)
+    elements.verdict(shown.verdict)
 
 
 TITLE = "A good forecast can be bad advice"
@@ -37,7 +42,8 @@ STANDFIRST = (
     "Each dot is a simulated store, so we know what marketing really does. Drag the slider."
 )
 
-with st.container(key="home"), stage(TITLE, STANDFIRST, HomeSettings(), scene) as request:
+frames = offer("home", HomeSettings(), frame)
+with st.container(key="home"), stage(TITLE, STANDFIRST, HomeSettings(), scene, frames) as request:
     elements.cards(
         [
             Card(name, f"Lesson {place}", find_lesson(name).question)

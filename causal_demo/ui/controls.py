@@ -36,7 +36,9 @@ def controls(
         return vars(declared[name]) | {"name": name, "kind": kind} | state
 
     panel = st.components.v2.component(
-        "causal_demo_controls", css=asset("controls.css"), js=asset("draft.js", "controls.js")
+        "causal_demo_controls",
+        css=asset("controls.css"),
+        js=asset("express.js", "draft.js", "controls.js"),
     )
     # Nothing here follows the values, so a drag never sends or rebuilds a panel.
     data = {

@@ -42,21 +42,29 @@ def notice(text: str) -> None:
 
 
 def figures(headlines: Sequence[Figure]) -> None:
+    st.html(figures_markup(headlines))
+
+
+def figures_markup(headlines: Sequence[Figure]) -> str:
     cells = (
         f'<div class="figure role-{figure.role}"><span class="label">{escape(figure.label)}</span>'
         f'<span class="value">{escape(figure.value)}</span>'
         f'<span class="note">{escape(figure.note)}</span></div>'
         for figure in headlines
     )
-    st.html(f'<div class="figures">{"".join(cells)}</div>')
+    return f'<div class="figures">{"".join(cells)}</div>'
 
 
 def verdict(sentence: str) -> None:
     """A sentence computed from the figures. Its only markup is **bold**."""
+    st.html(verdict_markup(sentence))
+
+
+def verdict_markup(sentence: str) -> str:
     # A line may otherwise break after the sign, and turn a loss into a gain.
     signed = f"[+−][{''.join(CURRENCIES.values())}]"
     marked = re.sub(signed, r'<span class="whole">\g<0></span>', with_bold(sentence))
-    st.html(f'<p class="verdict">{marked}</p>')
+    return f'<p class="verdict">{marked}</p>'
 
 
 def prose(markdown: str) -> None:

@@ -51,21 +51,20 @@ _recent_refits: LRUCache[Hashable, bool] = LRUCache(maxsize=16)
 _recent_lock = Lock()
 
 
+def is_fitted(settings: Settings) -> bool:
+    """Whether the slow models are the default ones, or were fitted lately."""
+    key = _slow_part(settings)
+    with _recent_lock:
+        return not key[1] or _recent_refits.get(key, False)
+
+
 @contextmanager
 def refit(settings: Settings) -> Iterator[None]:
-    """A turn at fitting slow models, unless these are the default ones or were fitted lately."""
-    slow = settings.slow_settings()
-    changes = tuple(change for change in settings.changes().items() if change[0] in slow)
-    key = (type(settings).__name__, changes)
-    with _recent_lock:
-        is_cached = not changes or _recent_refits.get(key, False)
-    if is_cached:
-        yield
-        return
-    with _turn(_REFITS):
+    """A turn at fitting slow models, if they need it."""
+    with nullcontext() if is_fitted(settings) else _turn(_REFITS):
         yield
     with _recent_lock:
-        _recent_refits[key] = True
+        _recent_refits[_slow_part(settings)] = True
 
 
 @contextmanager
@@ -82,6 +81,12 @@ def private_work(cells: int = 0) -> Iterator[None]:
     is_small = cells <= SMALL_CELLS
     with _turn(_BATCHES), nullcontext() if is_small else _on_this_machine():
         yield
+
+
+def _slow_part(settings: Settings) -> tuple[str, tuple[Hashable, ...]]:
+    slow = settings.slow_settings()
+    changes = tuple(change for change in settings.changes().items() if change[0] in slow)
+    return type(settings).__name__, changes
 
 
 def _on_this_machine() -> AbstractContextManager[object]:

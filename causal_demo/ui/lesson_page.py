@@ -21,6 +21,7 @@ from causal_demo.ui import elements, heavy
 from causal_demo.ui.classroom.membership import entry
 from causal_demo.ui.controls import controls
 from causal_demo.ui.elements import Card, Figure
+from causal_demo.ui.express import Frame, offer
 from causal_demo.ui.link import settled
 from causal_demo.ui.stage import stage, tabbed
 
@@ -52,32 +53,39 @@ def lesson_page(
     rest = [name for name in lesson.defaults.controls() if name not in placed]
     more = sorted(rest, key=lambda name: name == "seed")
 
+    def picture_for(settings: S, still: S) -> Chart:
+        return picture_in_drag(settings, still) if picture_in_drag else picture(settings)
+
+    def frame(settings: S, still: S) -> Frame:
+        result = lesson.run(settings)
+        figures = headline(settings, result.figures)
+        return Frame(picture_for(settings, still), result.verdict, figures)
+
     def scene(settings: S) -> None:
         controls(settings, main_controls, more=more, presets=lesson.presets)
         # The chart leaves first: the figures above it may need further models.
         above = st.container()
-        elements.chart(
-            picture_in_drag(settings, settled(settings)) if picture_in_drag else picture(settings)
-        )
+        elements.chart(picture_for(settings, settled(settings)))
         result = lesson.run(settings)
         with above:
             elements.figures(headline(settings, result.figures))
         elements.verdict(result.verdict)
 
     def write_memo(settings: S, address: str) -> str:
-        result = lesson.run(settings)
+        shown = frame(settings, settings)
         return memo(
             lesson,
             standfirst,
-            result,
-            figures=blocks.Figures([astuple(f) for f in headline(settings, result.figures)]),
-            picture=picture(settings),
+            lesson.run(settings),
+            figures=blocks.Figures([astuple(figure) for figure in shown.figures]),
+            picture=shown.picture,
             more_pictures=memo_pictures(settings),
             address=address,
         )
 
+    frames = offer(lesson.name, lesson.defaults, frame)
     with (
-        stage(lesson.question, standfirst, lesson.defaults, scene) as request,
+        stage(lesson.question, standfirst, lesson.defaults, scene, frames) as request,
         tabbed(lesson.name, request, tabs, slow_tabs),
     ):
         with st.container(horizontal=True, vertical_alignment="center", gap="medium"):

@@ -32,7 +32,7 @@ _NOT_SETTINGS = ("tab", "lesson", "step", "room", "utm_", "fbclid", "gclid")
 # What is out of view catches up after this long for each visitor who is at the controls. So it
 # costs the server a few runs a second at most, whatever the size of the room.
 CATCH_UP_MS = 400
-_at_the_controls: TTLCache[object, None] = TTLCache(maxsize=1_000, ttl=10)
+_at_the_controls: TTLCache[int, None] = TTLCache(maxsize=1_000, ttl=10)
 _at_the_controls_lock = Lock()
 # Makes each answer differ from the last, so that the browser hears of it.
 _answers = count()
@@ -49,6 +49,7 @@ class Request(Generic[S]):
     accepted: Mapping[str, str]
     rejected: Mapping[str, str]
     dragging: bool
+    visitor: str | None
     # The serial number of the draft, if it carried an action, and why that could not be done.
     acted: int | None = None
     refusal: str = ""
@@ -84,7 +85,15 @@ def read_request(defaults: S) -> Request[S]:
         elif not name.startswith(_NOT_SETTINGS):
             rejected[name] = value
     settings = defaults.changed(accepted)
-    request = Request(defaults, settings, settings, accepted, rejected, bool(sent.get("dragging")))
+    request = Request(
+        defaults,
+        settings,
+        settings,
+        accepted,
+        rejected,
+        bool(sent.get("dragging")),
+        sent.get("visitor"),
+    )
     if "action" in sent:
         request = _act(replace(request, acted=sent["serial"]), sent["action"])
     if not request.dragging:
@@ -99,12 +108,18 @@ def settled(settings: S) -> S:
 
 
 def answer_request(
-    request: Request[Any], scope: Scope = "page", *, tab: str | None = None, can_wait: bool = False
+    request: Request[Any],
+    scope: Scope = "page",
+    *,
+    tab: str | None = None,
+    can_wait: bool = False,
+    express: str | None = None,
 ) -> None:
     """Tell the browser that its draft is drawn. Call it once, after all that follows a drag.
 
     `tab` is the open tab, if the address should name it. A page `can_wait` if all that follows the
     settings is in the scene or among the tabs, and so need not run while those are out of view.
+    `express` is the path of the scene's frames, if it offers any.
     """
     link = st.components.v2.component("causal_demo_link", js=asset("link.js"))
     data = {
@@ -114,7 +129,8 @@ def answer_request(
         "rejected": request.rejected,
         "dragging": request.dragging,
         "canWait": can_wait,
-        "catchUpMs": CATCH_UP_MS * _count_visitors(),
+        "catchUpMs": catch_up_ms(request.visitor),
+        "express": express,
         "acted": request.acted,
         "refusal": request.refusal,
         "count": next(_answers),
@@ -125,11 +141,11 @@ def answer_request(
     )
 
 
-def _count_visitors() -> int:
-    visitor = st.session_state.setdefault("visitor", object())
+def catch_up_ms(visitor: str | None) -> int:
+    """Count this visitor as at the controls, and say how long what is out of view should wait."""
     with _at_the_controls_lock:
-        _at_the_controls[visitor] = None
-        return len(_at_the_controls)
+        _at_the_controls[hash(visitor)] = None
+        return CATCH_UP_MS * len(_at_the_controls)
 
 
 def _act(request: Request[S], action: Mapping[str, Any] | None) -> Request[S]:

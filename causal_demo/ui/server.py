@@ -10,7 +10,7 @@ from importlib import import_module
 from threading import Thread
 
 from cachetools.func import lru_cache
-from streamlit import net_util
+from streamlit import get_option, net_util
 from threadpoolctl import threadpool_limits
 
 from causal_demo.lessons import NAMES, find_lesson, run_lesson
@@ -19,6 +19,11 @@ from causal_demo.ui import privacy
 # Streamlit asks a public web service for this machine's address when it listens on every
 # interface, and has no setting to stop it. The dashboard makes no outside request.
 net_util.get_external_ip = lambda: None  # type: ignore[assignment]
+
+
+def base_path() -> str:
+    """The start of every route's path: empty, unless Streamlit is served under a folder."""
+    return f"/{get_option('server.baseUrlPath').strip('/')}".rstrip("/")
 
 
 @asynccontextmanager

@@ -16,10 +16,12 @@ def stage(
     standfirst: str | Callable[[S], str],
     defaults: S,
     scene: Callable[[S], None],
+    express: str | None = None,
 ) -> Iterator[Request[S]]:
     """Draw the scene, then let the caller go on below it and end with `answer_request` or `tabbed`.
 
     `scene` draws four things in this order: controls, figures, a picture and a verdict.
+    `express` is what `express.offer` gave, if a drag can do without reruns.
     """
     request = read_request(defaults)
     with st.container(gap="xsmall"):
@@ -35,7 +37,7 @@ def stage(
         place = st.container(key="scene")
         with heavy.refit(latest.settings), place:
             scene(latest.settings)
-            answer_request(latest, "scene")
+            answer_request(latest, "scene", express=express)
 
     with st.container(key="stage"):
         live_scene()

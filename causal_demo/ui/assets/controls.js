@@ -1,4 +1,4 @@
-// Panels of controls over the draft in draft.js, which comes first in the same module.
+// Panels of controls over the draft in draft.js, which comes before it in the same module.
 
 let currencies = {};
 
@@ -172,6 +172,6 @@ export default function ({ data, parentElement: root }) {
   show();
   return () => {
     panels.delete(root);
-    if (!panels.size) [actions, acting] = [[], null];
+    if (!panels.size) [actions, acting, express.accepted] = [[], null, null];
   };
 }

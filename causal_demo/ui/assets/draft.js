@@ -3,9 +3,12 @@
 const TAB_STRIP_HEIGHT = 60;
 const SCENE_REMNANT = 330; // With the tabs this near the top, most of the chart has scrolled away.
 const SIDELINE_MS = 500; // During a drag, the other part in view is redrawn at least this often.
-const PATIENCE_MS = { page: 300, scene: 1_500, tab: 1_500, action: 10_000 };
+const PATIENCE_MS = { page: 300, scene: 1_500, tab: 1_500, express: Infinity, action: 10_000 };
 
 const links = (window.causalDemoLinks ??= {});
+// A link of sorts. It has `accepted` values only while its frames cover what Streamlit drew.
+const express = { scope: "express", accepted: null, isRefused: false, send: sendExpress };
+const visitor = Math.random().toString(36).slice(2);
 const panels = new Map(); // A panel's root -> the function that shows the draft in it.
 let defaults = {};
 let unlisted = null; // For private settings, what stands in for the address: { owner, values }.
@@ -16,6 +19,7 @@ let lastAnswer = null; // The scope of the link that answered last.
 let sentAt = 0;
 let serial = 0;
 let mustInterrupt = false; // Only a run of the whole page cuts short the one before it.
+let isSliding = false; // Whether a live slider made the latest change.
 let dragScopes = []; // The parts in view during a drag, the one with the slider first.
 let sidelinedAt = 0; // When the second of them was last drawn.
 let catchUpMs = 0;
@@ -77,20 +81,28 @@ function show() {
   for (const showIn of panels.values()) showIn(values);
 }
 
+function linkForScene(draft) {
+  const { scene } = links;
+  if (!scene || hasValues(express.accepted ? express : scene, draft)) return null;
+  const canExpress = scene.express && !express.isRefused;
+  // Streamlit leaves alone an element that it thinks unchanged, so a frame may have to follow it.
+  if (hasValues(scene, draft)) return canExpress ? express : null;
+  return canExpress && isSliding ? express : scene;
+}
+
 // The link that should draw the draft next: what is in view goes first, and the rest can wait.
 function linkFor(draft) {
-  const { scene, page } = links;
-  if (Object.values(links).every((link) => shows(link, draft))) return null;
-  if (mustInterrupt || !scene) return page;
+  const { tab, page } = links;
+  const forScene = linkForScene(draft);
   if (draft.dragging) {
-    const inView = dragScopes.map((scope) => links[scope]);
-    const behind = inView.filter((link) => link && !hasValues(link, draft));
+    const wanted = { scene: forScene, tab: tab && !hasValues(tab, draft) && tab };
+    const behind = dragScopes.map((scope) => wanted[scope]).filter(Boolean);
     return behind.at(performance.now() - sidelinedAt > SIDELINE_MS ? -1 : 0);
   }
-  if (!page.canWait) return page;
+  if (Object.values(links).every((link) => shows(link, draft))) return forScene;
   const parts = partsInView();
-  if (!hasValues(scene, draft) && parts.includes("scene")) return scene;
-  return isCatchUpDue || parts.includes("tab") ? page : null;
+  if (forScene === express || (forScene && page.canWait && parts.includes("scene"))) return forScene;
+  return !page.canWait || isCatchUpDue || parts.includes("tab") ? page : null;
 }
 
 // Tabs that show older settings, and are not about to be redrawn, are dimmed.
@@ -104,9 +116,10 @@ function markTabs(draft, next) {
 // One request at a time: the next carries the latest value, so the chart never falls behind.
 function send() {
   if (inFlight || acting || !links.page || !panels.size) return;
-  const draft = { ...currentDraft(), serial: serial + 1 };
+  const draft = { ...currentDraft(), visitor, serial: serial + 1 };
   const isAction = !draft.dragging && actions.length > 0;
-  const link = isAction ? links.page : linkFor(draft);
+  let link = isAction ? links.page : linkFor(draft);
+  if (link && link !== express && mustInterrupt) link = links.page;
   markTabs(draft, link);
   clearTimeout(catchUpTimer);
   if (!link) {
@@ -119,10 +132,23 @@ function send() {
   }
   inFlight = link.scope;
   sentAt = performance.now();
-  if (inFlight === dragScopes[1]) sidelinedAt = sentAt;
+  if ((link === express ? "scene" : inFlight) === dragScopes[1]) sidelinedAt = sentAt;
   serial = draft.serial;
   link.send(draft);
-  if (inFlight !== "page") setTimeout(askThePageInstead, PATIENCE_MS[inFlight], serial);
+  if (link === links.scene || link === links.tab) setTimeout(askThePageInstead, PATIENCE_MS[inFlight], serial);
+}
+
+async function sendExpress(draft) {
+  try {
+    const frame = await fetchFrame(links.scene.express, draft.values, links.scene.accepted, visitor);
+    if (draft.serial !== serial) return;
+    setFrame(frame);
+    [express.accepted, catchUpMs] = [draft.values, frame.catchUpMs];
+  } catch {
+    express.isRefused = true;
+  }
+  if (draft.serial === serial) inFlight = null;
+  send();
 }
 
 // A request for a part is ignored by a restarted server, and waits behind a page's slow tab.
@@ -134,7 +160,7 @@ function askThePageInstead(unanswered) {
 }
 
 function beginChange() {
-  isCatchUpDue = false;
+  isCatchUpDue = isSliding = express.isRefused = false;
   // Running with nothing asked of it, the server is at work on a slow tab.
   mustInterrupt = !inFlight && isRunning();
 }
@@ -142,6 +168,7 @@ function beginChange() {
 function move(control, value) {
   if (!isDragging()) {
     beginChange();
+    isSliding = !control.waits;
     dragScopes = control.isInTab ? partsInView().reverse() : partsInView();
     sidelinedAt = performance.now();
   }
@@ -186,6 +213,11 @@ function onAnswer(link) {
   );
   writeAddress(Object.fromEntries(junk.map((name) => [name, null])));
   if (link.scope === "page") writeAddress({ tab: link.tab });
+  if (link.scope === "scene" && express.accepted) {
+    // Unless both drew the same, the scene is now a mixture that stands for no settings.
+    const isSame = hasValues(express, { values: link.accepted });
+    Object.assign(express, { accepted: isSame ? null : { mixed: true }, isRefused: false });
+  }
   if (link.scope === inFlight || link.scope === "page") inFlight = null;
   [lastAnswer, catchUpMs] = [link.scope, link.catchUpMs];
   show();
@@ -193,7 +225,10 @@ function onAnswer(link) {
 }
 
 window.addEventListener("causal-demo:answer", (event) => onAnswer(event.detail));
-window.addEventListener("resize", send);
+// Streamlit may redraw the chart from its own, older tables after a turn of the phone or a click.
+let width = innerWidth;
+window.addEventListener("resize", () => (width === (width = innerWidth) ? send() : catchUp()));
+document.addEventListener("click", (event) => event.target.closest?.("[class*=st-key-controls]") || catchUp());
 document.addEventListener("scroll", send, { capture: true, passive: true });
 for (const approach of ["pointerover", "focusin"]) {
   document.addEventListener(approach, (event) => event.target.closest?.(".st-key-below") && catchUp());

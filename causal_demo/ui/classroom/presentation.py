@@ -1,14 +1,16 @@
 """Any lesson's steps on a projector: one chart at a time, with a ballot and a bar to move on."""
 
 from dataclasses import asdict
+from functools import partial
 from typing import Any
 
 import segno
 import streamlit as st
 
+from causal_demo.charts.chart import Chart
 from causal_demo.charts.steps import picture_for
 from causal_demo.lessons.settings import Settings
-from causal_demo.lessons.steps import LABELS, PRESENTATIONS, WORKSHOP, Step, Steps, find_steps
+from causal_demo.lessons.steps import LABELS, PRESENTATIONS, WORKSHOP, Kind, Step, Steps, find_steps
 from causal_demo.rooms import CODE_ALPHABET, CODE_LENGTH, NoRoomError, Showing
 from causal_demo.ui import elements, heavy
 from causal_demo.ui.classroom.address import invitation
@@ -20,6 +22,7 @@ from causal_demo.ui.classroom.membership import (
 )
 from causal_demo.ui.classroom.routes import ROOMS, classroom_asset, secret_in
 from causal_demo.ui.controls import controls
+from causal_demo.ui.express import Frame, offer
 from causal_demo.ui.link import answer_request, read_request
 from causal_demo.ui.stage import stage
 
@@ -62,11 +65,20 @@ def present(name: str) -> None:
         controls(settings, [], key="unseen")
         # A title can quote a model, so it waits its turn like any other fit.
         with st.container(), heavy.refit(settings):
-            title = steps.step(kind, settings).title
-        with stage(title, "", steps.defaults, scene) as request:
+            step = steps.step(kind, settings)
+        frames = None
+        if step.controls:
+            frames = offer(f"{name}-{kind}", steps.defaults, partial(_frame, steps, kind))
+        with stage(step.title, "", steps.defaults, scene, frames) as request:
             if room:
                 _show(steps, place, request.settings)
             answer_request(request)
+
+
+def _frame(steps: Steps[Any], kind: Kind, settings: Settings, _before_the_drag: Settings) -> Frame:
+    picture = picture_for(steps.name, kind, settings)
+    assert isinstance(picture, Chart), "A step with controls shows a chart."
+    return Frame(picture, " ".join(steps.step(kind, settings).words))
 
 
 def _place(steps: Steps[Any]) -> int:

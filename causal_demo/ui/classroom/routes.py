@@ -10,7 +10,6 @@ from functools import cache
 from string import Template
 from urllib.parse import quote
 
-import streamlit as st
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
 from starlette.routing import Route
@@ -19,6 +18,7 @@ from causal_demo.charts.palette import css_variables
 from causal_demo.errors import DataError
 from causal_demo.rooms import CodeTakenError, NoRoomError, NotAllowedError, Rooms, tidy_code
 from causal_demo.ui.frame import asset
+from causal_demo.ui.server import base_path
 
 ROOMS = Rooms()
 ROOM_COOKIE = "room"
@@ -34,7 +34,7 @@ def secret_in(cookies: Mapping[str, str], code: str) -> str:
 
 
 def routes() -> list[Route]:
-    base = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
+    base = base_path()
     reads = {"view": _view, "tally": _tally}
     writes = {"open": _open, "close": _close, "again": _again, "join": _join, "vote": _vote}
     return [

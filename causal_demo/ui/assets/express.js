@@ -1,0 +1,27 @@
+// Fetches a frame of the scene, and sets it in the elements that Streamlit drew. See express.py.
+
+const FRAME_PATIENCE_MS = 5_000;
+
+async function fetchFrame(path, now, still, visitor) {
+  const asQuery = (values) => new URLSearchParams(values);
+  const query = asQuery({ now: asQuery(now), still: asQuery(still), visitor });
+  const response = await fetch(`${path}?${query}`, { signal: AbortSignal.timeout(FRAME_PATIENCE_MS) });
+  if (!response.ok) throw new Error(await response.text());
+  return response.json();
+}
+
+function asRows(columns) {
+  const names = Object.keys(columns);
+  const row = (_, index) => Object.fromEntries(names.map((name) => [name, columns[name][index]]));
+  return columns[names[0]].map(row);
+}
+
+function setFrame({ figures, tables, verdict }) {
+  const scene = document.querySelector(".st-key-scene");
+  // Streamlit keeps the Vega view to itself, but each drawn mark leads back to it.
+  const view = scene.querySelector("svg.marks .role-mark > *").__data__.mark.group.context.dataflow;
+  for (const [name, columns] of Object.entries(tables)) view.data(name, asRows(columns));
+  view.runAsync();
+  if (figures) scene.querySelector(".figures").outerHTML = figures;
+  scene.querySelector(".verdict").outerHTML = verdict;
+}
