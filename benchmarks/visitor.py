@@ -111,7 +111,7 @@ async def arrive(url, path):
 
 
 async def download(url, paths):
-    """Fetch files over one connection, compressed as a browser would have them. Returns the last."""
+    """Fetch files over one connection, compressed as for a browser, and return the last."""
     site = urlsplit(url)
     reader, writer = await asyncio.open_connection(site.hostname, site.port, limit=2**24)
     for path in paths:

@@ -12,6 +12,7 @@ from causal_demo.lessons.campaigns.universes import universes
 from causal_demo.lessons.lesson import Figures
 from causal_demo.ui.controls import controls
 from causal_demo.ui.elements import Figure, chart, drawing, prose, verdict
+from causal_demo.ui.express import Frame
 from causal_demo.ui.lesson_page import LUCK, lesson_page, many_worlds, take_it_home
 
 UNIVERSE_CONTROLS = ["subgroup", "universe", "outcome"]
@@ -44,11 +45,16 @@ def why(settings: CampaignSettings) -> None:
     verdict(sentences.messes_verdict(settings, errors, models.figures(settings)["got_both"]))
 
 
+def windows(settings: CampaignSettings, _: CampaignSettings) -> Frame:
+    return Frame([timeline_picture(settings)], sentences.windows_sentence(settings))
+
+
 def the_logs(settings: CampaignSettings) -> None:
+    shown = windows(settings, settings)
     prose(passages.LOGS)
     controls(settings, ["cutoff"])
-    chart(timeline_picture(settings))
-    verdict(sentences.windows_sentence(settings))
+    chart(shown.charts[0])
+    verdict(shown.verdict)
     prose(sentences.markdown_table(models.followed_rows(settings)))
     prose(passages.PANEL)
     prose("#### The three tables, as they begin")
@@ -118,6 +124,7 @@ lesson_page(
         LUCK: luck,
         "The maths": the_maths,
     },
+    tab_frames={"The logs": windows},
     controls_in_tabs=["cutoff", *UNIVERSE_CONTROLS],
     memo_pictures=lambda settings: {
         "What each mess does to the claim": pictures.messes_picture(

@@ -9,6 +9,7 @@ from causal_demo.lessons.coupons.settings import BAND_DIALS, POLICY_DIALS, Coupo
 from causal_demo.lessons.lesson import Figures
 from causal_demo.ui.controls import controls
 from causal_demo.ui.elements import Figure, chart, drawing, prose, verdict
+from causal_demo.ui.express import Frame
 from causal_demo.ui.lesson_page import LUCK, lesson_page, many_worlds, take_it_home
 from causal_demo.words import money, number
 
@@ -85,16 +86,22 @@ def fix(settings: CouponSettings) -> None:
     chart(pictures.learners_picture(settings, found))
 
 
-def your_policy(settings: CouponSettings) -> None:
+def scored_policy(settings: CouponSettings, _: CouponSettings) -> Frame:
     found = models.figures(settings)
+    board = pictures.scoreboard(found, ["flat", "band", "own", "causal"])
+    return Frame([board, pictures.own_picture(settings)], sentences.own_verdict(found))
+
+
+def your_policy(settings: CouponSettings) -> None:
+    shown = scored_policy(settings, settings)
     dials, board = st.columns(2, gap="large")
     with dials:
         controls(settings, ["own_policy", *settings.own_dials])
     with board, st.container(key="pinned"):
-        verdict(sentences.own_verdict(found))
-        chart(pictures.scoreboard(found, ["flat", "band", "own", "causal"]))
+        verdict(shown.verdict)
+        chart(shown.charts[0])
     prose("The coloured bar in each band is the coupon that most of it gets from you.")
-    chart(pictures.own_picture(settings))
+    chart(shown.charts[1])
 
 
 def when_it_helps(settings: CouponSettings) -> None:
@@ -158,6 +165,7 @@ lesson_page(
         LUCK: luck,
         "The maths": the_maths,
     },
+    tab_frames={"Your policy": scored_policy},
     controls_in_tabs=["own_policy", *BAND_DIALS, *POLICY_DIALS["flat"], *POLICY_DIALS["rule"]],
     slow_tabs=["When it helps", LUCK],
     memo_pictures=lambda settings: {

@@ -8,8 +8,9 @@ from causal_demo.lessons.graph_lab.findings import Findings
 from causal_demo.lessons.graph_lab.settings import LabSettings
 from causal_demo.ui import graph_tabs
 from causal_demo.ui.elements import prose
+from causal_demo.ui.express import offer
 from causal_demo.ui.frame import asset
-from causal_demo.ui.graph_scene import in_sight, scene
+from causal_demo.ui.graph_scene import frame, in_sight, scene
 from causal_demo.ui.stage import stage, tabbed
 
 
@@ -66,10 +67,11 @@ TABS = {
     "Export": export,
 }
 
+frames = offer("graph-lab", LabSettings(), frame)
 st.html(f"<style>{asset('graph_lab.css')}</style>")
 with (
     st.container(key="lab"),
-    stage(title, standfirst, LabSettings(), scene) as request,
+    stage(title, standfirst, LabSettings(), scene, frames) as request,
     # The editor's text and the scale follow a slider only on release.
     tabbed("graph-lab", request, TABS, can_wait=False),
 ):

@@ -9,6 +9,7 @@ from causal_demo.lessons.hidden_confounder.settings import DIALS, HiddenSettings
 from causal_demo.lessons.lesson import Figures
 from causal_demo.ui.controls import controls
 from causal_demo.ui.elements import Figure, chart, drawing, prose, verdict
+from causal_demo.ui.express import Frame
 from causal_demo.ui.lesson_page import LUCK, lesson_page, many_worlds, take_it_home
 from causal_demo.ui.link import settled
 from causal_demo.words import number
@@ -93,19 +94,25 @@ def score(settings: HiddenSettings) -> None:
     verdict(sentences.growth_verdict(settings, sweep))
 
 
+def scored_remedies(settings: HiddenSettings, still: HiddenSettings) -> Frame:
+    board = remedies.scoreboard(settings, still)
+    picture = pictures.scoreboard_picture(settings, board)
+    return Frame([picture], sentences.remedies_verdict(settings, board))
+
+
 def fix(settings: HiddenSettings) -> None:
     prose(
         "The cure is not a better model but something new: a measurement, a coin or an "
         "assumption. Each remedy below chooses photos for the same new items. What it costs to "
         "gather its data is not counted."
     )
-    board = remedies.scoreboard(settings, settled(settings))
+    shown = scored_remedies(settings, settled(settings))
     scores, dials = st.columns([3, 2], gap="large", vertical_alignment="center")
     with scores:
-        chart(pictures.scoreboard_picture(settings, board))
+        chart(shown.charts[0])
     with dials:
         controls(settings, DIALS)
-    verdict(sentences.remedies_verdict(settings, board))
+    verdict(shown.verdict)
     prose(REMEDIES)
 
 
@@ -140,6 +147,7 @@ lesson_page(
     picture=pictures.main_picture,
     picture_in_drag=pictures.main_picture,
     tabs={"Why": why, "The fix": fix, "The score": score, LUCK: luck, "The maths": the_maths},
+    tab_frames={"The fix": scored_remedies},
     controls_in_tabs=DIALS,
     memo_pictures=lambda settings: {
         "What each remedy delivers": pictures.scoreboard_picture(

@@ -16,7 +16,7 @@ from causal_demo.ui.link import answer_request
 from causal_demo.ui.stage import stage
 
 
-def frame(home: HomeSettings, _before_the_drag: HomeSettings) -> Frame:
+def frame(home: HomeSettings, _: HomeSettings) -> Frame:
     settings = home.in_the_lesson()
     found = figures(settings)
     per = "in sales per $1,000 of marketing"
@@ -26,14 +26,14 @@ def frame(home: HomeSettings, _before_the_drag: HomeSettings) -> Frame:
         Figure("What really happens", "truth", dollars(found["true_effect"]), per),
         Figure("A causal method finds", "causal", causal, "from the very same stores"),
     ]
-    return Frame(home_picture(settings), trend_verdict(settings, found), headline)
+    return Frame([home_picture(settings)], trend_verdict(settings, found), headline)
 
 
 def scene(home: HomeSettings) -> None:
     controls(home, ["competition_to_marketing"])
     shown = frame(home, home)
     elements.figures(shown.figures)
-    elements.chart(shown.picture)
+    elements.chart(shown.charts[0])
     elements.verdict(shown.verdict)
 
 

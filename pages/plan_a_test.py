@@ -11,6 +11,7 @@ from causal_demo.lessons.plan_a_test import PLAN, maths, sentences
 from causal_demo.lessons.plan_a_test.settings import PlanSettings
 from causal_demo.ui.controls import controls
 from causal_demo.ui.elements import Figure, chart, prose, verdict
+from causal_demo.ui.express import Frame
 from causal_demo.ui.lesson_page import LUCK, lesson_page
 from causal_demo.words import counted
 
@@ -43,7 +44,13 @@ def headline(plan: PlanSettings, found: Figures) -> list[Figure]:
     ]
 
 
+def trade_off(plan: PlanSettings, _: PlanSettings) -> Frame:
+    charts = [pictures.lift_picture(plan), pictures.cost_picture(plan)]
+    return Frame(charts, sentences.cost_verdict(plan, PLAN.figures(plan)))
+
+
 def cost(plan: PlanSettings) -> None:
+    shown = trade_off(plan, plan)
     prose(
         "Each customer held out costs the same, but teaches less than the one before. "
         "Past an even split, the test gets worse again."
@@ -52,11 +59,11 @@ def cost(plan: PlanSettings) -> None:
     buys, costs = st.columns(2, gap="large")
     with buys:
         prose("#### What a holdout buys")
-        chart(pictures.lift_picture(plan))
+        chart(shown.charts[0])
     with costs:
         prose("#### What it costs")
-        chart(pictures.cost_picture(plan))
-    verdict(sentences.cost_verdict(plan, PLAN.figures(plan)))
+        chart(shown.charts[1])
+    verdict(shown.verdict)
 
 
 def size(plan: PlanSettings) -> None:
@@ -68,14 +75,20 @@ def size(plan: PlanSettings) -> None:
     verdict(sentences.size_verdict(plan, PLAN.figures(plan)))
 
 
+def timing(plan: PlanSettings, _: PlanSettings) -> Frame:
+    sentence = sentences.duration_verdict(plan, PLAN.figures(plan))
+    return Frame([pictures.duration_picture(plan)], sentence)
+
+
 def duration(plan: PlanSettings) -> None:
+    shown = timing(plan, plan)
     prose(
         "Fix the last day before you start. Stopping on the first day that looks good raises far "
         "more false alarms. Run whole weeks if weekends differ."
     )
     controls(plan, ["per_week", "wait"])
-    chart(pictures.duration_picture(plan))
-    verdict(sentences.duration_verdict(plan, PLAN.figures(plan)))
+    chart(shown.charts[0])
+    verdict(shown.verdict)
 
 
 def luck(plan: PlanSettings) -> None:
@@ -121,6 +134,7 @@ lesson_page(
     headline=headline,
     picture=pictures.main_picture,
     tabs={"Cost": cost, "Size": size, "Duration": duration, LUCK: luck, "The maths": the_maths},
+    tab_frames={"Cost": trade_off, "Duration": timing},
     controls_in_tabs=["margin", "average", "margin_share", "cost", "currency", "per_week", "wait"],
     memo_pictures=lambda plan: {
         "What a holdout buys": pictures.lift_picture(plan),

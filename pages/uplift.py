@@ -9,6 +9,7 @@ from causal_demo.lessons.uplift.models import CUSTOMERS, RANKINGS
 from causal_demo.lessons.uplift.settings import UpliftSettings
 from causal_demo.ui.controls import controls
 from causal_demo.ui.elements import Figure, chart, drawing, prose, verdict
+from causal_demo.ui.express import Frame
 from causal_demo.ui.lesson_page import LUCK, lesson_page, many_worlds, take_it_home
 
 WORLDS = 60
@@ -56,14 +57,20 @@ def why(settings: UpliftSettings) -> None:
     )
 
 
+def toy_test(settings: UpliftSettings, _: UpliftSettings) -> Frame:
+    size = settings.toy_size
+    return Frame([pictures.toy_picture(size)], sentences.toy_verdict(size))
+
+
 def fix(settings: UpliftSettings) -> None:
+    shown = toy_test(settings, settings)
     prose(
         "#### 1. Run a lottery\nYou cannot treat one person both ways, but you can compare two "
         "groups drawn at random. The gap between their buying rates is the contact's *lift*."
     )
     controls(settings, ["toy_size"])
-    chart(pictures.toy_picture(settings.toy_size))
-    verdict(sentences.toy_verdict(settings.toy_size))
+    chart(shown.charts[0])
+    verdict(shown.verdict)
     prose(
         f"#### 2. Model the difference\nOur test has {settings.rows:,} customers. One model learns "
         "who buys when contacted, and another who buys when left alone. For each new customer, "
@@ -127,6 +134,7 @@ lesson_page(
     picture=pictures.main_picture,
     picture_in_drag=pictures.main_picture,
     tabs={"Why": why, "The fix": fix, "The score": scoring, LUCK: luck, "The maths": the_maths},
+    tab_frames={"The fix": toy_test},
     controls_in_tabs=["toy_size"],
     memo_pictures=lambda settings: {
         "What a randomised test shows": pictures.qini_picture(settings)

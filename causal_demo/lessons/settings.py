@@ -35,6 +35,8 @@ class Slider:
     unit: str
     # Where the thumb can rest, if not at every step. Other values can be typed.
     stops: tuple[float, ...] = ()
+    # Words to show in place of the number when the thumb is at `high`.
+    at_high: str = ""
 
     @property
     def allowed(self) -> str:
@@ -111,10 +113,18 @@ Control = Slider | Choice | Switch | Text
 
 
 def slider(
-    default: Number, label: str, low: float, high: float, step: float, *, help: str, unit: str = ""
+    default: Number,
+    label: str,
+    low: float,
+    high: float,
+    step: float,
+    *,
+    help: str,
+    unit: str = "",
+    at_high: str = "",
 ) -> Number:
     """A number in a range; whole if its default is. `unit` is "$", "%" (for a share) or nothing."""
-    control = Slider(label, help, low, high, step, isinstance(default, int), unit)
+    control = Slider(label, help, low, high, step, isinstance(default, int), unit, at_high=at_high)
     return field(default=default, metadata={"control": control})
 
 

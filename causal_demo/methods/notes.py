@@ -43,8 +43,10 @@ def judge_overlap(
         )
     who = who_is_left_out(study, left_out, asked)
     rows = counted(int(left_out.sum()), "treated row" if estimand == "att" else "row")
+    share = left_out.sum() / asked.sum()
+    part = percent(share, 1) if share >= 0.001 else "under 0.1%"
     return True, (
-        f"There is no comparison for {rows} ({percent(left_out.sum() / asked.sum(), 1)}) in {pair}"
+        f"There is no comparison for {rows} ({part}) in {pair}"
         f"{f', chiefly where {who}' if who else ''}: people like them nearly always got the same "
         f"treatment. Their effect is unknown, and the estimate is for the other "
         f"{int((asked & contrast.rows).sum()):,} only."

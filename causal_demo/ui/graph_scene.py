@@ -18,6 +18,7 @@ from causal_demo.lessons.graph_lab.settings import LabSettings
 from causal_demo.ui import elements
 from causal_demo.ui.controls import controls
 from causal_demo.ui.elements import Figure
+from causal_demo.ui.express import Frame
 from causal_demo.ui.frame import asset
 from causal_demo.ui.link import settled
 from causal_demo.words import number
@@ -48,19 +49,35 @@ def scene(settings: LabSettings) -> None:
         _editor(still)
         more = [*arrows[SLIDERS_IN_VIEW:], "rows", "seed"]
         controls(settings, arrows[:SLIDERS_IN_VIEW], more=more, key="arrows")
+    figures, picture, verdict = _parts(settings, still)
+    elements.figures(figures)
+    _picture(picture)
+    st.html(verdict)
+
+
+def frame(settings: LabSettings, still: LabSettings) -> Frame:
+    figures, picture, verdict = _parts(settings, still)
+    return Frame(figures=figures, markup=picture + verdict)
+
+
+def _parts(settings: LabSettings, still: LabSettings) -> tuple[list[Figure], str, str]:
+    """The figures, then the picture and the verdict as markup."""
     found, obstacle = in_sight(settings)
     if found:
-        elements.figures(_figures(found))
-        _picture(_live_picture(settings, found, in_sight(still)[0] or found))
         lead, explanation = escape(sentences.lead(found)), escape(sentences.explanation(found))
-        st.html(f'<p class="verdict" role="status"><b>{lead}</b> {explanation}</p>')
-        return
+        return (
+            _figures(found),
+            _live_picture(settings, found, in_sight(still)[0] or found),
+            f'<p class="verdict" role="status"><b>{lead}</b> {explanation}</p>',
+        )
     roles: tuple[Role, ...] = ("prediction", "truth", "baseline")
-    elements.figures([Figure(*names, "?", "\xa0") for names in zip(_LABELS, roles, strict=True)])
     hint = "The model holds the boxed variable fixed." if settings.dag.adjusted else ""
-    _picture(_canvas(pictures.lab_graph(settings.dag, None), hint))
     question = _question(settings.story) if settings.is_veiled else escape(obstacle)
-    st.html(f'<div class="verdict" role="status">{question}</div>')
+    return (
+        [Figure(*names, "?", "\xa0") for names in zip(_LABELS, roles, strict=True)],
+        _canvas(pictures.lab_graph(settings.dag, None), hint),
+        f'<div class="verdict" role="status">{question}</div>',
+    )
 
 
 def _question(story: str) -> str:

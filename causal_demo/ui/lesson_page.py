@@ -21,7 +21,7 @@ from causal_demo.ui import elements, heavy
 from causal_demo.ui.classroom.membership import entry
 from causal_demo.ui.controls import controls
 from causal_demo.ui.elements import Card, Figure
-from causal_demo.ui.express import Frame, offer
+from causal_demo.ui.express import Frame, FrameMaker, offer
 from causal_demo.ui.link import settled
 from causal_demo.ui.stage import stage, tabbed
 
@@ -40,6 +40,7 @@ def lesson_page(
     picture: Callable[[S], Chart],
     tabs: Mapping[str, Callable[[S], None]],
     picture_in_drag: Callable[[S, S], Chart] | None = None,
+    tab_frames: Mapping[str, FrameMaker[S]] | None = None,
     controls_in_tabs: Collection[str] = (),
     slow_tabs: Collection[str] = (LUCK,),
     memo_pictures: Callable[[S], Mapping[str, Chart]] = lambda _: {},
@@ -59,7 +60,7 @@ def lesson_page(
     def frame(settings: S, still: S) -> Frame:
         result = lesson.run(settings)
         figures = headline(settings, result.figures)
-        return Frame(picture_for(settings, still), result.verdict, figures)
+        return Frame([picture_for(settings, still)], result.verdict, figures)
 
     def scene(settings: S) -> None:
         controls(settings, main_controls, more=more, presets=lesson.presets)
@@ -78,7 +79,7 @@ def lesson_page(
             standfirst,
             lesson.run(settings),
             figures=blocks.Figures([astuple(figure) for figure in shown.figures]),
-            picture=shown.picture,
+            picture=shown.charts[0],
             more_pictures=memo_pictures(settings),
             address=address,
         )
@@ -86,7 +87,7 @@ def lesson_page(
     frames = offer(lesson.name, lesson.defaults, frame)
     with (
         stage(lesson.question, standfirst, lesson.defaults, scene, frames) as request,
-        tabbed(lesson.name, request, tabs, slow_tabs),
+        tabbed(lesson.name, request, tabs, slow_tabs, frames=tab_frames),
     ):
         with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
             st.download_button(

@@ -119,7 +119,7 @@ def answer_request(
 
     `tab` is the open tab, if the address should name it. A page `can_wait` if all that follows the
     settings is in the scene or among the tabs, and so need not run while those are out of view.
-    `express` is the path of the scene's frames, if it offers any.
+    `express` is the path of this part's frames, if it offers any.
     """
     link = st.components.v2.component("causal_demo_link", js=asset("link.js"))
     data = {

@@ -7,6 +7,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from causal_demo.ui import elements, heavy
+from causal_demo.ui.express import FrameMaker, offer
 from causal_demo.ui.link import Request, S, answer_request, read_request
 
 
@@ -16,12 +17,12 @@ def stage(
     standfirst: str | Callable[[S], str],
     defaults: S,
     scene: Callable[[S], None],
-    express: str | None = None,
+    frames: str | None = None,
 ) -> Iterator[Request[S]]:
     """Draw the scene, then let the caller go on below it and end with `answer_request` or `tabbed`.
 
     `scene` draws four things in this order: controls, figures, a picture and a verdict.
-    `express` is what `express.offer` gave, if a drag can do without reruns.
+    `frames` is what `express.offer` gave, if a drag can do without reruns.
     """
     request = read_request(defaults)
     with st.container(gap="xsmall"):
@@ -37,7 +38,7 @@ def stage(
         place = st.container(key="scene")
         with heavy.refit(latest.settings), place:
             scene(latest.settings)
-            answer_request(latest, "scene", express=express)
+            answer_request(latest, "scene", express=frames)
 
     with st.container(key="stage"):
         live_scene()
@@ -51,18 +52,22 @@ def tabbed(
     tabs: Mapping[str, Callable[[S], None]],
     slow: Collection[str] = (),
     *,
+    frames: Mapping[str, FrameMaker[S]] | None = None,
     can_wait: bool = True,
 ) -> Iterator[None]:
     """Tabs, with whatever the caller adds under them, and the answer to the request.
 
     Only the open tab runs. A `slow` one runs after the answer, and waits for a slider's release.
+    A tab with sliders of its own is quicker with `frames`.
     """
 
     @st.fragment
     def live_tab() -> None:
         latest = read_request(request.defaults)
         tabs[name](latest.settings)
-        answer_request(latest, "tab")
+        frame = (frames or {}).get(name)
+        path = frame and offer(f"{page}, {name}", request.defaults, frame)
+        answer_request(latest, "tab", express=path)
 
     with st.container(key="below"):
         name, pane = _open_tab(page, list(tabs))

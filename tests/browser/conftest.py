@@ -23,6 +23,12 @@ def site():
         yield url.replace("127.0.0.1", CLASSROOM_HOST)
 
 
+@pytest.fixture(scope="module")
+def page(browser):
+    """One visitor for a module's tests, whose browser has to load the dashboard only once."""
+    return browser.new_context(**PROJECTOR).new_page()
+
+
 @pytest.fixture
 def open_page(browser, site):
     """Opens a path, or a full address, as a new visitor."""
@@ -30,6 +36,7 @@ def open_page(browser, site):
     def open_as_new_visitor(path, device=PROJECTOR, **options):
         return visit(browser, path if "://" in path else f"{site}/{path}", device, **options)
 
+    lasting = set(browser.contexts)
     yield open_as_new_visitor
-    for context in browser.contexts:
+    for context in set(browser.contexts) - lasting:
         context.close()

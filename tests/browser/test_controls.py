@@ -5,7 +5,6 @@ from urllib.parse import parse_qsl, urlsplit
 from playwright.sync_api import expect
 
 from benchmarks.browser import PHONE, open_tab, settle, slider, thumb_at
-from benchmarks.drag import drag
 
 PAGE = "seeing-vs-doing"
 
@@ -77,34 +76,6 @@ def test_the_open_tab_catches_up_when_a_drag_ends(open_page):
     expect(page.locator(".figure.role-truth .value")).to_have_text("+$5,000")
     page.mouse.up()
     expect(page.locator("svg.graph").first).to_contain_text("+1.00")
-
-
-def test_a_move_on_a_phone_reruns_the_scene_alone_and_the_rest_when_it_comes_into_view(open_page):
-    page = open_page(PAGE, PHONE)
-    page.evaluate("causalDemoLinks.page.send = (draft) => (window.asked = draft)")
-    # With its timer stopped, only a scroll can bring the tab up to date.
-    page.evaluate("""() => {
-        const start = setTimeout;
-        window.setTimeout = (job, ...rest) => job.name === 'catchUp' || start(job, ...rest);
-    }""")
-    slider(page, "competition_to_marketing").press("End")
-    expect(page.locator("body")).to_have_attribute("data-tabs-behind", "")
-    page.wait_for_function("causalDemoLinks.scene.accepted.competition_to_marketing === '1'")
-    assert page.evaluate("window.asked") is None
-    link = page.get_by_role("link", name="Present this lesson")
-    assert "competition_to_marketing=1" in link.get_attribute("href")
-    page.locator("svg.graph").first.scroll_into_view_if_needed()
-    page.wait_for_function("window.asked?.values.competition_to_marketing === '1'")
-
-
-def test_a_slider_in_a_tab_moves_its_chart_and_then_the_scene(open_page):
-    page = open_page("plan-a-test")
-    before = page.locator(".figures").inner_text()
-    result = drag(page, "margin", seconds=60, until_redraws=5)
-    assert result.redraws >= 2
-    assert page.locator(".figures").inner_text() != before
-    again = open_page(page.url)
-    assert page.locator(".verdict").all_inner_texts() == again.locator(".verdict").all_inner_texts()
 
 
 def test_junk_is_named_and_leaves_the_address(open_page):

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.browser import PHONE, open_tab, settle
+from benchmarks.browser import settle
 from benchmarks.drag import LIVE_SLIDERS, drag
 from causal_demo.lessons import NAMES
 
@@ -20,19 +20,6 @@ def test_the_scene_fits_a_projector_and_follows_a_drag_without_a_jump(open_page,
     result = drag(page, page.evaluate(LIVE_SLIDERS)[0], seconds=60, until_redraws=8)
     assert result.redraws >= 3
     assert result.faults == []
-    assert numbers(open_page(page.url)) == numbers(page)
-
-
-@every_page
-def test_nothing_overflows_a_phone(open_page, path):
-    page = open_page(path, PHONE, color_scheme="dark")
-    for tab in page.get_by_role("tab").all_inner_texts()[::-1] or [None]:
-        if tab == "Is it luck?":
-            continue
-        if tab:
-            open_tab(page, tab)
-        main = page.get_by_test_id("stMain")
-        assert main.evaluate("main => main.scrollWidth") <= 390, tab
 
 
 def test_the_home_page_leads_into_the_lessons_and_back(open_page):

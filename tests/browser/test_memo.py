@@ -4,7 +4,7 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.browser import PHONE, PROJECTOR, settle, slider
+from benchmarks.browser import PHONE, settle, slider
 from causal_demo.lessons import NAMES, find_lesson
 from causal_demo.lessons.plan_a_test import PLAN
 from causal_demo.lessons.settings import Slider
@@ -25,12 +25,6 @@ def open_memo(page, folder, **device):
     memo = reader.new_page()
     memo.goto((folder / "memo.html").as_uri())
     return memo
-
-
-@pytest.fixture(scope="module")
-def page(browser):
-    """One visitor for all these tests, whose browser has to load the dashboard only once."""
-    return browser.new_context(**PROJECTOR).new_page()
 
 
 @pytest.mark.parametrize("name", [*NAMES, PLAN.name])

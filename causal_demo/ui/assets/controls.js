@@ -69,7 +69,7 @@ const builders = {
     const showValue = (given, symbol) => {
       const value = stops ? stops.findLastIndex((stop) => stop <= given) : given;
       input.value = value;
-      input.ariaValueText = format(control, Number(given), symbol);
+      input.ariaValueText = (given >= control.high && control.at_high) || format(control, Number(given), symbol);
       output[stops ? "value" : "textContent"] = input.ariaValueText;
       input.style.setProperty("--from", Math.min(share(0), share(value)));
       input.style.setProperty("--to", Math.max(share(0), share(value)));
@@ -172,6 +172,6 @@ export default function ({ data, parentElement: root }) {
   show();
   return () => {
     panels.delete(root);
-    if (!panels.size) [actions, acting, express.accepted] = [[], null, null];
+    if (!panels.size) [actions, acting] = [[], null];
   };
 }

@@ -1,13 +1,17 @@
 // One draft of the settings, and which part of the page is asked to draw it. See link.py.
 
-const TAB_STRIP_HEIGHT = 60;
+const TAB_HEAD = 180; // A tab is in view once more shows than its name and its first few lines.
 const SCENE_REMNANT = 330; // With the tabs this near the top, most of the chart has scrolled away.
 const SIDELINE_MS = 500; // During a drag, the other part in view is redrawn at least this often.
 const PATIENCE_MS = { page: 300, scene: 1_500, tab: 1_500, express: Infinity, action: 10_000 };
 
 const links = (window.causalDemoLinks ??= {});
-// A link of sorts. It has `accepted` values only while its frames cover what Streamlit drew.
-const express = { scope: "express", accepted: null, isRefused: false, send: sendExpress };
+// For each part, a link of sorts. It has `accepted` values only while its frames cover what
+// Streamlit drew there.
+const express = {
+  scene: { scope: "scene", isExpress: true, selector: ".st-key-scene" },
+  tab: { scope: "tab", isExpress: true, selector: ".st-key-below" },
+};
 const visitor = Math.random().toString(36).slice(2);
 const panels = new Map(); // A panel's root -> the function that shows the draft in it.
 let defaults = {};
@@ -37,7 +41,7 @@ const shows = (link, draft) => hasValues(link, draft) && link.dragging === draft
 
 function partsInView() {
   const top = document.querySelector(".st-key-below")?.getBoundingClientRect().top ?? Infinity;
-  if (top + TAB_STRIP_HEIGHT > innerHeight) return ["scene"];
+  if (top + TAB_HEAD > innerHeight) return ["scene"];
   return top > SCENE_REMNANT ? ["scene", "tab"] : ["tab"];
 }
 
@@ -81,36 +85,39 @@ function show() {
   for (const showIn of panels.values()) showIn(values);
 }
 
-function linkForScene(draft) {
-  const { scene } = links;
-  if (!scene || hasValues(express.accepted ? express : scene, draft)) return null;
-  const canExpress = scene.express && !express.isRefused;
+function linkForPart(scope, draft, mayExpress) {
+  const [link, frames] = [links[scope], express[scope]];
+  if (!link) return null;
+  const canExpress = link.express && !frames.isRefused;
+  if (!hasValues(link, draft) && !(canExpress && mayExpress)) return link;
   // Streamlit leaves alone an element that it thinks unchanged, so a frame may have to follow it.
-  if (hasValues(scene, draft)) return canExpress ? express : null;
-  return canExpress && isSliding ? express : scene;
+  return canExpress && !hasValues(frames.accepted ? frames : link, draft) ? frames : null;
 }
 
 // The link that should draw the draft next: what is in view goes first, and the rest can wait.
 function linkFor(draft) {
-  const { tab, page } = links;
-  const forScene = linkForScene(draft);
   if (draft.dragging) {
-    const wanted = { scene: forScene, tab: tab && !hasValues(tab, draft) && tab };
-    const behind = dragScopes.map((scope) => wanted[scope]).filter(Boolean);
+    const behind = dragScopes.map((scope) => linkForPart(scope, draft, true)).filter(Boolean);
     return behind.at(performance.now() - sidelinedAt > SIDELINE_MS ? -1 : 0);
   }
-  if (Object.values(links).every((link) => shows(link, draft))) return forScene;
+  const [scene, tab] = [linkForPart("scene", draft, isSliding), linkForPart("tab", draft, false)];
+  const mending = [scene, tab].find((link) => link?.isExpress);
+  if (mending || Object.values(links).every((link) => shows(link, draft))) return mending;
+  const { page } = links;
   const parts = partsInView();
-  if (forScene === express || (forScene && page.canWait && parts.includes("scene"))) return forScene;
-  return !page.canWait || isCatchUpDue || parts.includes("tab") ? page : null;
+  if (!page.canWait) return page;
+  if (scene && parts.includes("scene")) return scene;
+  if (isCatchUpDue) return page;
+  if (!parts.includes("tab")) return null;
+  return isSliding && links.tab ? tab : page;
 }
 
-// Tabs that show older settings, and are not about to be redrawn, are dimmed.
-function markTabs(draft, next) {
-  const tabs = links.tab ?? links.page;
-  const areFollowing = next === links.page || (draft.dragging && tabs === links.tab && dragScopes.includes("tab"));
-  const areBehind = !areFollowing && !hasValues(tabs, draft);
-  document.body.toggleAttribute("data-tabs-behind", areBehind);
+// Tabs that show older settings and do not follow the drag are dimmed. Downloads wait for the page.
+function markWhatIsBehind(draft) {
+  const { tab, page } = links;
+  const isFollowing = tab && draft.dragging && dragScopes.includes("tab");
+  document.body.toggleAttribute("data-tabs-behind", !isFollowing && !hasValues(tab ?? page, draft));
+  document.body.toggleAttribute("data-page-behind", !hasValues(page, draft));
 }
 
 // One request at a time: the next carries the latest value, so the chart never falls behind.
@@ -119,8 +126,8 @@ function send() {
   const draft = { ...currentDraft(), visitor, serial: serial + 1 };
   const isAction = !draft.dragging && actions.length > 0;
   let link = isAction ? links.page : linkFor(draft);
-  if (link && link !== express && mustInterrupt) link = links.page;
-  markTabs(draft, link);
+  if (link && !link.isExpress && mustInterrupt) link = links.page;
+  markWhatIsBehind(draft);
   clearTimeout(catchUpTimer);
   if (!link) {
     if (!isCatchUpDue && !draft.dragging) catchUpTimer = setTimeout(catchUp, catchUpMs);
@@ -130,22 +137,25 @@ function send() {
     acting = { ...actions.shift(), serial: draft.serial, before: draft.values };
     Object.assign(draft, { action: acting.action ?? null, values: acting.values ?? draft.values });
   }
-  inFlight = link.scope;
+  inFlight = link.isExpress ? "express" : link.scope;
   sentAt = performance.now();
-  if ((link === express ? "scene" : inFlight) === dragScopes[1]) sidelinedAt = sentAt;
+  if (link.scope === dragScopes[1]) sidelinedAt = sentAt;
   serial = draft.serial;
+  if (link.isExpress) return sendExpress(link, draft);
   link.send(draft);
-  if (link === links.scene || link === links.tab) setTimeout(askThePageInstead, PATIENCE_MS[inFlight], serial);
+  if (inFlight !== "page") setTimeout(askThePageInstead, PATIENCE_MS[inFlight], serial);
 }
 
-async function sendExpress(draft) {
+async function sendExpress(frames, draft) {
+  const link = links[frames.scope];
   try {
-    const frame = await fetchFrame(links.scene.express, draft.values, links.scene.accepted, visitor);
-    if (draft.serial !== serial) return;
-    setFrame(frame);
-    [express.accepted, catchUpMs] = [draft.values, frame.catchUpMs];
+    const frame = await fetchFrame(link.express, draft.values, link.accepted, visitor);
+    if (draft.serial === serial && links[frames.scope]?.express === link.express) {
+      setFrame(document.querySelector(frames.selector), frame);
+      [frames.accepted, catchUpMs] = [draft.values, frame.catchUpMs];
+    }
   } catch {
-    express.isRefused = true;
+    frames.isRefused = true;
   }
   if (draft.serial === serial) inFlight = null;
   send();
@@ -160,7 +170,7 @@ function askThePageInstead(unanswered) {
 }
 
 function beginChange() {
-  isCatchUpDue = isSliding = express.isRefused = false;
+  isCatchUpDue = isSliding = express.scene.isRefused = express.tab.isRefused = false;
   // Running with nothing asked of it, the server is at work on a slow tab.
   mustInterrupt = !inFlight && isRunning();
 }
@@ -213,10 +223,11 @@ function onAnswer(link) {
   );
   writeAddress(Object.fromEntries(junk.map((name) => [name, null])));
   if (link.scope === "page") writeAddress({ tab: link.tab });
-  if (link.scope === "scene" && express.accepted) {
-    // Unless both drew the same, the scene is now a mixture that stands for no settings.
-    const isSame = hasValues(express, { values: link.accepted });
-    Object.assign(express, { accepted: isSame ? null : { mixed: true }, isRefused: false });
+  const frames = express[link.scope];
+  if (frames?.accepted) {
+    // Unless both drew the same, the part is now a mixture that stands for no settings.
+    const isSame = hasValues(frames, { values: link.accepted });
+    Object.assign(frames, { accepted: isSame ? null : { mixed: true }, isRefused: false });
   }
   if (link.scope === inFlight || link.scope === "page") inFlight = null;
   [lastAnswer, catchUpMs] = [link.scope, link.catchUpMs];

@@ -1,4 +1,4 @@
-// Fetches a frame of the scene, and sets it in the elements that Streamlit drew. See express.py.
+// Fetches a frame of a scene or a tab, and sets it in the elements that Streamlit drew. See express.py.
 
 const FRAME_PATIENCE_MS = 5_000;
 
@@ -16,12 +16,16 @@ function asRows(columns) {
   return columns[names[0]].map(row);
 }
 
-function setFrame({ figures, tables, verdict }) {
-  const scene = document.querySelector(".st-key-scene");
-  // Streamlit keeps the Vega view to itself, but each drawn mark leads back to it.
-  const view = scene.querySelector("svg.marks .role-mark > *").__data__.mark.group.context.dataflow;
-  for (const [name, columns] of Object.entries(tables)) view.data(name, asRows(columns));
-  view.runAsync();
-  if (figures) scene.querySelector(".figures").outerHTML = figures;
-  scene.querySelector(".verdict").outerHTML = verdict;
+function setFrame(part, { charts, markup }) {
+  const drawn = part.querySelectorAll("svg.marks");
+  charts.forEach((tables, place) => {
+    // Streamlit keeps the Vega view to itself, but each drawn mark leads back to it.
+    const view = drawn[place].querySelector(".role-mark > *").__data__.mark.group.context.dataflow;
+    for (const [name, columns] of Object.entries(tables)) view.data(name, asRows(columns));
+    view.runAsync();
+  });
+  const { content } = Object.assign(document.createElement("template"), { innerHTML: markup });
+  for (const fresh of content.children) {
+    part.querySelector(`.${fresh.className}`).replaceChildren(...fresh.childNodes);
+  }
 }

@@ -75,10 +75,10 @@ def present(name: str) -> None:
             answer_request(request)
 
 
-def _frame(steps: Steps[Any], kind: Kind, settings: Settings, _before_the_drag: Settings) -> Frame:
+def _frame(steps: Steps[Any], kind: Kind, settings: Settings, _: Settings) -> Frame:
     picture = picture_for(steps.name, kind, settings)
     assert isinstance(picture, Chart), "A step with controls shows a chart."
-    return Frame(picture, " ".join(steps.step(kind, settings).words))
+    return Frame([picture], " ".join(steps.step(kind, settings).words))
 
 
 def _place(steps: Steps[Any]) -> int:

@@ -55,9 +55,11 @@ def price_sliders(findings: Findings, arm: Hashable, terms: Terms) -> Prices:
     action = "unit" if findings.is_amount else "contact"
     outcome = priced_unit(findings)
 
-    def money(start: float, label: str, top: float, tip: str) -> float:
+    def money(start: float, label: str, top: float, tip: str, at_high: str = "") -> float:
         step = float(f"{top / STEPS:.3g}")
-        return slider(float(min(start, top)), label + code, 0, top, step, help=tip, unit=unit)
+        return slider(
+            float(min(start, top)), label + code, 0, top, step, help=tip, unit=unit, at_high=at_high
+        )
 
     @dataclass(frozen=True)
     class HerPrices(Prices):
@@ -66,7 +68,11 @@ def price_sliders(findings: Findings, arm: Hashable, terms: Terms) -> Prices:
             terms.margin, f"Margin per {outcome}", top_margin, "What you keep of each one."
         )
         budget: float = money(
-            terms.budget, "Budget", top_budget, "The most you can spend. The far right is no limit."
+            terms.budget,
+            "Budget",
+            top_budget,
+            "The most you can spend. The far right is no limit.",
+            "No limit",
         )
 
     # Drafts are filed under the class's name, and those of earlier sliders must not apply.
