@@ -2,7 +2,7 @@
 
 const TAB_HEAD = 180; // A tab is in view once more shows than its name and its first few lines.
 const SCENE_REMNANT = 330; // With the tabs this near the top, most of the chart has scrolled away.
-const SIDELINE_MS = 500; // During a drag, the other part in view is redrawn at least this often.
+const SIDELINE_MS = 500; // During a drag, a rerun of the other part in view waits this long.
 const PATIENCE_MS = { page: 300, scene: 1_500, tab: 1_500, express: Infinity, action: 10_000 };
 
 const links = (window.causalDemoLinks ??= {});
@@ -27,7 +27,7 @@ let isSliding = false; // Whether a live slider made the latest change.
 let dragScopes = []; // The parts in view during a drag, the one with the slider first.
 let sidelinedAt = 0; // When the second of them was last drawn.
 let catchUpMs = 0;
-let catchUpTimer;
+let nextTry;
 let isCatchUpDue = false;
 let actions = []; // Waiting their turn: { action, values, done }. See "causal-demo:act" below.
 let acting = null; // The one that was sent, with its serial number.
@@ -97,8 +97,9 @@ function linkForPart(scope, draft, mayExpress) {
 // The link that should draw the draft next: what is in view goes first, and the rest can wait.
 function linkFor(draft) {
   if (draft.dragging) {
-    const behind = dragScopes.map((scope) => linkForPart(scope, draft, true)).filter(Boolean);
-    return behind.at(performance.now() - sidelinedAt > SIDELINE_MS ? -1 : 0);
+    const [leading, other] = dragScopes.map((scope) => linkForPart(scope, draft, true));
+    if (other && performance.now() - sidelinedAt >= SIDELINE_MS) return other;
+    return leading ?? (other?.isExpress ? other : null);
   }
   const [scene, tab] = [linkForPart("scene", draft, isSliding), linkForPart("tab", draft, false)];
   const mending = [scene, tab].find((link) => link?.isExpress);
@@ -128,9 +129,10 @@ function send() {
   let link = isAction ? links.page : linkFor(draft);
   if (link && !link.isExpress && mustInterrupt) link = links.page;
   markWhatIsBehind(draft);
-  clearTimeout(catchUpTimer);
+  clearTimeout(nextTry);
   if (!link) {
-    if (!isCatchUpDue && !draft.dragging) catchUpTimer = setTimeout(catchUp, catchUpMs);
+    if (draft.dragging) nextTry = setTimeout(send, SIDELINE_MS);
+    else if (!isCatchUpDue) nextTry = setTimeout(catchUp, catchUpMs);
     return;
   }
   if (isAction) {
