@@ -36,7 +36,7 @@ def first_visit_files(url, path):
         return [urlsplit(r.url).path for r in responses if r.ok and r.url.startswith(url)]
 
 
-async def moves_per_second(url, path, lesson, whole_page, seconds=8):
+async def moves_per_second(url, path, lesson, tab_in_view, seconds=8):
     name, pick = SLIDERS[lesson]
 
     async def restless(number):
@@ -45,14 +45,14 @@ async def moves_per_second(url, path, lesson, whole_page, seconds=8):
             await visitor.open()
             end = time.perf_counter() + seconds
             while time.perf_counter() < end:
-                await visitor.move(name, pick(stream), whole_page=whole_page)
+                await visitor.move(name, pick(stream), tab_in_view=tab_in_view)
                 moves += 1
         return moves / (seconds + time.perf_counter() - end)
 
     return sum(await asyncio.gather(*map(restless, range(4))))
 
 
-async def hall(url, path, lesson, files, visitors, whole_page=False):
+async def hall(url, path, lesson, files, visitors, tab_in_view=False):
     """The 95th percentile of the wait after a move, and how many visitors met an error."""
     (name, pick), waits = SLIDERS[lesson], []
     end = time.perf_counter() + JOIN_SECONDS + STAY_SECONDS
@@ -65,7 +65,9 @@ async def hall(url, path, lesson, files, visitors, whole_page=False):
             wait = await visitor.open()
             while time.perf_counter() < end:
                 await visitor.rest(PAUSE_SECONDS - wait)
-                waits.append(wait := await visitor.move(name, pick(stream), whole_page=whole_page))
+                waits.append(
+                    wait := await visitor.move(name, pick(stream), tab_in_view=tab_in_view)
+                )
 
     students = (asyncio.wait_for(student(number), 120) for number in range(visitors))
     errors = [e for e in await asyncio.gather(*students, return_exceptions=True) if e]
@@ -74,17 +76,17 @@ async def hall(url, path, lesson, files, visitors, whole_page=False):
 
 def compare():
     for lesson in SLIDERS:
-        for contender, whole_page in SET_UPS:
+        for contender, tab_in_view in SET_UPS:
             with serving(contender, lesson) as (url, path):
                 files = first_visit_files(url, path)
-                rate = asyncio.run(moves_per_second(url, path, lesson, whole_page))
+                rate = asyncio.run(moves_per_second(url, path, lesson, tab_in_view))
                 print(
-                    f"{lesson}, {contender}, {whole_page=}: {rate:.1f} moves a second", flush=True
+                    f"{lesson}, {contender}, {tab_in_view=}: {rate:.1f} moves a second", flush=True
                 )
                 # As many as the rate suggests, up to a full hall, then fewer until it copes.
                 visitors = min(200, round(rate * PAUSE_SECONDS))
                 while visitors:
-                    p95, errors = asyncio.run(hall(url, path, lesson, files, visitors, whole_page))
+                    p95, errors = asyncio.run(hall(url, path, lesson, files, visitors, tab_in_view))
                     print(f"  {visitors} visitors: p95 {p95:.2f} s, {errors} errors", flush=True)
                     visitors = 0 if p95 < 1 and not errors else int(0.8 * visitors)
 
@@ -111,7 +113,7 @@ async def soak(url, minutes):
             async with arrive(url, stream.choice(NAMES)) as visitor:
                 await visitor.open()
                 for _ in range(3):
-                    await visitor.run_page(seed=stream.randrange(10**9))
+                    await visitor.rerun("page", seed=stream.randrange(10**9))
                     await asyncio.sleep(1)
 
     streams = asyncio.gather(*map(stream_of_visitors, range(4)))

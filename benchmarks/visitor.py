@@ -18,26 +18,26 @@ class Visitor:
     def __init__(self, socket, url, path):
         self.socket, self.url, self.path, self.name = socket, url, path, uuid4().hex
         self.script, self.values, self.serial = "", {}, 0
-        self.widgets, self.tabs, self.held = {}, {}, {}
+        self.widgets, self.fragments, self.tabs, self.held = {}, {}, {}, {}
         self.frames, self.catch_up_seconds = None, inf
 
     async def open(self, query=""):
-        return await self._rerun(query=query)
+        return await self._run(query=query)
 
-    async def move(self, name, value, *, whole_page=False):
+    async def move(self, name, value, *, tab_in_view=False):
         """Set a slider, here or on a plain Streamlit page, and return the seconds taken.
 
-        With the tabs out of view that takes one frame; with them in view, a run of the page too.
+        With the tabs out of view that takes one frame; with them in view, a rerun of the tab too.
         """
         self.values[name] = value
         if "link-page" not in self.widgets:
-            return await self._rerun(self._plain_state)
+            return await self._run(self._plain_state)
         start = time.perf_counter()
         query = urlencode({"now": urlencode(self.values), "visitor": self.name})
         frame = await download(self.url, [f"{self.frames}?{query}"])
         self.catch_up_seconds = json.loads(gzip.decompress(frame))["catchUpMs"] / 1_000
-        if whole_page:
-            await self.run_page()
+        if tab_in_view:
+            await self.rerun("tab")
         return time.perf_counter() - start
 
     async def rest(self, seconds):
@@ -45,16 +45,18 @@ class Visitor:
         end = time.perf_counter() + seconds
         if self.catch_up_seconds < seconds:
             await asyncio.sleep(self.catch_up_seconds)
-            await self.run_page()
+            await self.rerun("page")
         await asyncio.sleep(end - time.perf_counter())
 
-    async def run_page(self, **changes):
+    async def rerun(self, scope, **changes):
         self.values |= changes
-        self.serial, self.catch_up_seconds = self.serial + 1, inf
+        self.serial, link = self.serial + 1, f"link-{scope}"
+        if scope == "page":
+            self.catch_up_seconds = inf
         values = {name: str(value) for name, value in self.values.items()}
         draft = {"values": values, "visitor": self.name, "serial": self.serial}
-        state = {"id": self.widgets["link-page"], "json_value": json.dumps({"draft": draft})}
-        return await self._rerun(lambda widgets: widgets.add(**state))
+        state = {"id": self.widgets[link], "json_value": json.dumps({"draft": draft})}
+        return await self._run(lambda widgets: widgets.add(**state), self.fragments[link])
 
     def _plain_state(self, widgets):
         for name, value in self.values.items():
@@ -64,11 +66,11 @@ class Visitor:
             else:
                 state.double_array_value.data.append(value)
 
-    async def _rerun(self, fill=lambda widgets: None, query=""):
+    async def _run(self, fill=lambda widgets: None, fragment="", query=""):
         request = BackMsg()
         rerun = request.rerun_script
         rerun.page_name, rerun.page_script_hash = self.path, self.script
-        rerun.query_string = query
+        rerun.query_string, rerun.fragment_id = query, fragment
         # A browser keeps a large message until it has gone unused for two runs.
         self.held = {key: run for key, run in self.held.items() if run >= self.serial - 2}
         rerun.cached_message_hashes.extend(self.held)
@@ -96,7 +98,7 @@ class Visitor:
         if kind in ("bidi_component", "slider", "number_input"):
             widget = getattr(delta.new_element, kind).id
             key = "-".join(widget.split("-")[2:4])
-            self.widgets[key] = widget
+            self.widgets[key], self.fragments[key] = widget, delta.fragment_id
             if key == "link-scene":
                 answer = json.loads(json.loads(delta.new_element.bidi_component.json))
                 self.frames = answer["express"]

@@ -73,7 +73,7 @@ def _serve(request: Request) -> Response:
     body = {
         "charts": [{name: dict(table) for name, table in c.data.items()} for c in frame.charts],
         "markup": figures + verdict + frame.markup,
-        "catchUpMs": catch_up_ms(query.get("visitor")),
+        "catchUpMs": catch_up_ms(query.get("visitor"), request.cookies),
     }
     # What orjson cannot write directly, such as an array of text, it gets as a list.
     content = orjson.dumps(body, lambda column: column.tolist(), orjson.OPT_SERIALIZE_NUMPY)

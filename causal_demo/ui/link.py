@@ -20,6 +20,7 @@ from cachetools import TTLCache
 
 from causal_demo.errors import DataError
 from causal_demo.lessons.settings import Control, Settings, Text
+from causal_demo.ui.classroom.membership import should_be_guessing
 from causal_demo.ui.frame import asset
 from causal_demo.words import listed
 
@@ -30,9 +31,10 @@ Scope = Literal["scene", "tab", "page"]
 _NOT_SETTINGS = ("tab", "lesson", "step", "room", "utm_", "fbclid", "gclid")
 
 # What is out of view catches up after this long for each visitor who is at the controls. So it
-# costs the server a few runs a second at most, whatever the size of the room.
+# costs the server a few runs a second at most, even in a full hall. The
+# count stops at the size of the cache, and the wait at half a minute.
 CATCH_UP_MS = 400
-_at_the_controls: TTLCache[int, None] = TTLCache(maxsize=1_000, ttl=10)
+_at_the_controls: TTLCache[int, None] = TTLCache(maxsize=75, ttl=10)
 _at_the_controls_lock = Lock()
 # Makes each answer differ from the last, so that the browser hears of it.
 _answers = count()
@@ -129,7 +131,7 @@ def answer_request(
         "rejected": request.rejected,
         "dragging": request.dragging,
         "canWait": can_wait,
-        "catchUpMs": catch_up_ms(request.visitor),
+        "catchUpMs": catch_up_ms(request.visitor, st.context.cookies),
         "express": express,
         "acted": request.acted,
         "refusal": request.refusal,
@@ -141,8 +143,10 @@ def answer_request(
     )
 
 
-def catch_up_ms(visitor: str | None) -> int:
+def catch_up_ms(visitor: str | None, cookies: Mapping[str, str]) -> int:
     """Count this visitor as at the controls, and say how long what is out of view should wait."""
+    if should_be_guessing(cookies):
+        return 0  # Only a run of the whole page can send them back to their room.
     with _at_the_controls_lock:
         _at_the_controls[hash(visitor)] = None
         return CATCH_UP_MS * len(_at_the_controls)

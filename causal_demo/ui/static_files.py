@@ -14,6 +14,8 @@ from starlette.datastructures import Headers
 from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from causal_demo.ui.server import base_path
+
 _HEADERS = {
     # A file's name holds a hash of its content.
     "Cache-Control": "public, immutable, max-age=31536000",
@@ -28,7 +30,10 @@ class CompressedFiles:
     def __init__(self, app: ASGIApp) -> None:
         root = Path(streamlit.__file__).parent / "static"
         self._app = app
-        self._files = {f"/{p.relative_to(root).as_posix()}": p for p in root.glob("static/*/*.*")}
+        self._files = {
+            f"{base_path()}/{file.relative_to(root).as_posix()}": file
+            for file in root.glob("static/*/*.*")
+        }
         self._responses: dict[Path, Response] = {}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

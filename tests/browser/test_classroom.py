@@ -129,6 +129,10 @@ def test_the_projected_address_gives_neither_the_answer_nor_the_clicker(open_pag
         phone.goto(address)
         expect(phone.locator("h1")).to_have_text("Guess first")
         assert not ANSWER.search(phone.content())
+    # A phone that was already exploring is told to rerun at once, which holds it back too.
+    stranger = open_page("")
+    wait = "async () => (await (await fetch('/api/frame/home')).json()).catchUpMs"
+    assert phone.evaluate(wait) == 0 < stranger.evaluate(wait)
     for method, action in (("POST", "again"), ("POST", "close"), ("GET", "tally")):
         assert status_of(phone, method, f"{action}?room={code}") == 403
     assert status_of(phone, "POST", f"vote?room={code}&poll=x&choice=1") == 400

@@ -316,3 +316,11 @@ def test_published_exports_are_read_whole(reference_data, name, shape, blanks, n
     assert table.shape == shape
     assert table.isna().sum().sum() == blanks
     assert table.select_dtypes("number").shape[1] == numeric
+
+
+def test_true_beside_1_is_one_answer_and_no_cause_for_a_note(tmp_path):
+    file = tmp_path / "answers.csv"
+    file.write_text("bought,age\ntrue,30\n1,31\n0,32\nfalse,33\n1,34\n")
+    reading = read_file(file)
+    assert reading.table["bought"].tolist() == [True, True, False, False, True]
+    assert not reading.notes

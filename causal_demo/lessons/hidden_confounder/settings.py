@@ -81,7 +81,7 @@ class HiddenSettings(LessonSettings):
 
     def slow_settings(self) -> frozenset[str]:
         refit_trees = ["confounding", "hidden_effect", "seed"] if self.model == "boosted" else []
-        return frozenset(["rows", *refit_trees])
+        return frozenset(["rows", "model", *refit_trees])
 
 
 PRESETS: Presets = {

@@ -191,6 +191,8 @@ def _recognise(column: _Column, values: pa.Array, cells: Cells) -> None:
             return
     else:
         return
+    if set(map(label_key, sample.to_pylist())) <= {"0", "1"}:
+        return  # Such as true beside 1, which are read as the same answer.
     stray = values.filter(pc.invert(fits))[0].as_py()
     line = column.first_line(stray, cells.lines)
     column.notes.append(f"kept as text, as {quoted(stray)} on line {line:,} is not a {kind}")

@@ -61,7 +61,7 @@ const builders = {
     input.addEventListener("keydown", (event) => (keyHeld = event.repeat));
     input.onchange = () => keyHeld || settle();
     // A drag that ends where it began, or a held key, fires no final change event.
-    input.onkeyup = input.onpointerup = input.ontouchend = input.onblur = () => {
+    input.onkeyup = input.onpointerup = input.ontouchend = input.ontouchcancel = input.onblur = () => {
       keyHeld = false;
       if (control.name in moving || control.name in waiting) settle();
     };
@@ -172,6 +172,6 @@ export default function ({ data, parentElement: root }) {
   show();
   return () => {
     panels.delete(root);
-    if (!panels.size) [actions, acting] = [[], null];
+    if (!panels.size) [moving, waiting, actions, acting] = [{}, {}, [], null];
   };
 }

@@ -123,7 +123,8 @@ function markWhatIsBehind(draft) {
 
 // One request at a time: the next carries the latest value, so the chart never falls behind.
 function send() {
-  if (inFlight || acting || !links.page || !panels.size) return;
+  // On the way to another page, the address is no longer about these links.
+  if (inFlight || acting || !panels.size || links.page?.path !== location.pathname) return;
   const draft = { ...currentDraft(), visitor, serial: serial + 1 };
   const isAction = !draft.dragging && actions.length > 0;
   let link = isAction ? links.page : linkFor(draft);
@@ -172,7 +173,7 @@ function askThePageInstead(unanswered) {
 }
 
 function beginChange() {
-  isCatchUpDue = isSliding = express.scene.isRefused = express.tab.isRefused = false;
+  isCatchUpDue = isSliding = false;
   // Running with nothing asked of it, the server is at work on a slow tab.
   mustInterrupt = !inFlight && isRunning();
 }
@@ -193,13 +194,14 @@ function settle(changes = {}) {
   if (!isDragging()) beginChange();
   const settled = { ...moving, ...waiting, ...changes };
   [moving, waiting] = [{}, {}];
+  express.scene.isRefused = express.tab.isRefused = false;
   writeAddress(settled);
   for (const anchor of document.querySelectorAll("a[data-settings]")) {
     anchor.href = withChanges(anchor.href, settled);
   }
   // A final value overtakes a slow or lost answer. It waits for a fresh one, because Streamlit
   // would merge two requests made at once into a run of the scene alone.
-  if (inFlight && performance.now() - sentAt > PATIENCE_MS[acting ? "action" : inFlight]) {
+  if ((inFlight || acting) && performance.now() - sentAt > PATIENCE_MS[acting ? "action" : inFlight]) {
     [inFlight, acting, mustInterrupt] = [null, null, true];
   }
   show();

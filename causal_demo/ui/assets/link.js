@@ -1,7 +1,8 @@
 // Hands the server's latest answer, and the means to reply, to draft.js.
 export default function ({ data, setStateValue }) {
   const links = (window.causalDemoLinks ??= {});
-  const link = { ...JSON.parse(data), send: (draft) => setStateValue("draft", draft) };
+  const send = (draft) => setStateValue("draft", draft);
+  const link = { ...JSON.parse(data), path: location.pathname, send };
   links[link.scope] = link;
   window.dispatchEvent(new CustomEvent("causal-demo:answer", { detail: link }));
   return () => {

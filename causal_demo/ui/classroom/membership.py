@@ -1,5 +1,6 @@
 """What a Streamlit page knows of the visitor's room."""
 
+from collections.abc import Mapping
 from html import escape
 from urllib.parse import urlencode
 
@@ -53,6 +54,12 @@ def entry(name: str, settings: Settings) -> None:
     else:
         return
     st.container(key="entry").html(anchor)
+
+
+def should_be_guessing(cookies: Mapping[str, str]) -> bool:
+    """Whether this browser has joined a room that is still guessing."""
+    code = tidy_code(cookies.get(ROOM_COOKIE, ""))
+    return ROOMS.is_guessing(code) and not ROOMS.is_presenter(code, secret_in(cookies, code))
 
 
 def hold_back(path: str) -> None:
