@@ -11,12 +11,13 @@ from cachetools import LRUCache, cached
 from cachetools.func import lru_cache
 from sklearn.ensemble import HistGradientBoostingRegressor
 
-from causal_demo.arrays import Floats, Integers
+from causal_demo.arrays import Floats, Integers, side_by_side
 from causal_demo.lessons.coupons.settings import CouponSettings
 from causal_demo.lessons.lesson import Figures
 from causal_demo.methods.bands import BandTable, band_table, cut_bands, flat_table
 from causal_demo.methods.learners import fit_mean, s_learner, t_learner, x_learner
 from causal_demo.methods.regression import r_squared
+from causal_demo.simulation import Sample
 from causal_demo.simulation.coupons import COUPONS, CouponWorld, expected_values
 
 FEATURES = ["region", "income", "age"]
@@ -32,15 +33,18 @@ CACHED_ROWS = 3_000_000
 
 @dataclass(frozen=True, eq=False)
 class Shop:
-    """One world's past. An arm is a place in `COUPONS`; only `truth` is unknown to the analyst."""
+    """One world's past. The analyst has `features`, `value` and `arm`, a place in `COUPONS`."""
 
     world: CouponWorld
     seed: int
-    table: pd.DataFrame
+    everything: Sample
     features: Floats
     arm: Integers
     value: Floats
-    truth: Floats
+
+    @cached_property
+    def truth(self) -> Floats:
+        return expected_values(*(self.everything[n] for n in ("age", "income", "acquisition_cost")))
 
     def earns(self, policy: Integers) -> float:
         """The expected net value per customer, if each got the arm that `policy` names."""
@@ -49,7 +53,7 @@ class Shop:
     def outcomes_under(self, policy: Integers) -> Floats:
         """What these very customers, with their own luck, would have brought."""
         world = self.world.model().do(coupon=COUPONS[policy])
-        return world.sample(len(policy), self.seed)["net_value"].to_numpy()
+        return world.draw(len(policy), self.seed)["net_value"]
 
     @cached_property
     def flat(self) -> BandTable:
@@ -65,7 +69,8 @@ def shop(settings: CouponSettings) -> Shop:
 
 
 def customers(settings: CouponSettings) -> pd.DataFrame:
-    return shop(settings).table
+    everything = shop(settings).everything
+    return pd.DataFrame({name: everything[name] for name in (*FEATURES, "coupon", "net_value")})
 
 
 def bands(settings: CouponSettings) -> BandTable:
@@ -114,17 +119,12 @@ def true_band_values(settings: CouponSettings) -> Floats:
 
 @lru_cache(maxsize=16)
 def shop_in(world: CouponWorld, rows: int, seed: int) -> Shop:
-    everything = world.model().sample(rows, seed, reveal=True)
-    age, income, cost = everything[["age", "income", "acquisition_cost"]].to_numpy().T
-    return Shop(
-        world,
-        seed,
-        table=everything[[*FEATURES, "coupon", "net_value"]],
-        features=everything[FEATURES].to_numpy(dtype=float),
-        arm=np.searchsorted(COUPONS, everything["coupon"]),
-        value=everything["net_value"].to_numpy(),
-        truth=expected_values(age, income, cost),
+    everything = world.model().draw(rows, seed, reveal=True)
+    features, arm = (
+        side_by_side(everything, *FEATURES),
+        np.searchsorted(COUPONS, everything["coupon"]),
     )
+    return Shop(world, seed, everything, features, arm, everything["net_value"])
 
 
 def _by_origin(past: Shop, *choices: Hashable) -> Hashable:
