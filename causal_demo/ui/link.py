@@ -31,8 +31,7 @@ Scope = Literal["scene", "tab", "page"]
 _NOT_SETTINGS = ("tab", "lesson", "step", "room", "utm_", "fbclid", "gclid")
 
 # What is out of view catches up after this long for each visitor who is at the controls. So it
-# costs the server a few runs a second at most, even in a full hall. The
-# count stops at the size of the cache, and the wait at half a minute.
+# costs the server only a few runs a second. The cache's size caps the wait at half a minute.
 CATCH_UP_MS = 400
 _at_the_controls: TTLCache[int, None] = TTLCache(maxsize=75, ttl=10)
 _at_the_controls_lock = Lock()
