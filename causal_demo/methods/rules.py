@@ -13,14 +13,16 @@ def leaf_rules(tree: DecisionTreeRegressor, features: Sequence[Feature]) -> dict
     """Each leaf's conditions, by the node number that `tree.apply` gives its rows."""
     nodes, rules = tree.tree_, {}
 
-    def walk(node: int, cuts: dict[tuple[int, bool], float]) -> None:
+    def walk(node: int, cuts: dict[int, dict[bool, float]]) -> None:
         if nodes.children_left[node] < 0:
-            words = (features[f].condition(cut, is_above) for (f, is_above), cut in cuts.items())
+            words = (features[feature].condition(own) for feature, own in cuts.items())
             rules[node] = " and ".join(dict.fromkeys(words))
             return
+        feature = nodes.feature[node]
         for child, is_above in ((nodes.children_left, False), (nodes.children_right, True)):
             # A second cut on the same side of a feature is the tighter, and replaces the first.
-            walk(child[node], cuts | {(nodes.feature[node], is_above): nodes.threshold[node]})
+            own = cuts.get(feature, {}) | {is_above: nodes.threshold[node]}
+            walk(child[node], cuts | {feature: own})
 
     walk(0, {})
     return rules

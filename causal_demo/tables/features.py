@@ -51,9 +51,9 @@ class Feature:
         scaled = (np.where(np.isnan(column), self.fill, column) - self.centre) / self.scale
         return np.clip(scaled, -FARTHEST, FARTHEST)
 
-    def condition(self, threshold: float, is_above: bool) -> str:
-        """In words, that this feature is above `threshold`, or is not."""
-        name = quoted(self.column)
+    def condition(self, cuts: Mapping[bool, float]) -> str:
+        """In words, that this feature is above `cuts[True]` and not above `cuts[False]`."""
+        name, is_above = quoted(self.column), True in cuts
         if self.kind == "blank":
             return f"{name} is {'' if is_above else 'not '}blank"
         if self.kind == "label":
@@ -62,12 +62,16 @@ class Feature:
             return f"{name} is not {quoted(self.spellings[0])}"
         if self.kind == "average":
             return f"{name} has certain values"
+        bounds = (self._bound(cuts[side], side) for side in (True, False) if side in cuts)
+        return f"{name} is {' but '.join(bounds)}"
+
+    def _bound(self, threshold: float, is_above: bool) -> str:
         cut = self.centre + threshold * self.scale
         if self.is_date:
             day = pd.Timestamp(0) + pd.Timedelta(days=cut)
-            return f"{name} is {'after' if is_above else 'up to'} {day:%Y-%m-%d}"
+            return f"{'after' if is_above else 'no later than'} {day:%Y-%m-%d}"
         digits = max(0, 2 - int(np.floor(np.log10(self.scale))))
-        return f"{name} is {'above' if is_above else 'at most'} {round(cut, digits):,.12g}"
+        return f"{'above' if is_above else 'at most'} {round(cut, digits):,.12g}"
 
 
 def read_column(column: pd.Series) -> Column:

@@ -9,7 +9,9 @@ import pytest
 from causal_demo import DataError, analyze
 from causal_demo.methods.outliers import check_outliers
 from causal_demo.methods.placebo import placebo
+from causal_demo.methods.rules import describe_rows
 from causal_demo.methods.segments import differ, find_segments
+from causal_demo.tables.features import Feature
 
 
 def customers(rows=2000, seed=0):
@@ -65,6 +67,13 @@ def test_the_segments_name_who_responds(fitted):
     assert "“age” is above" in segments[0].rule
     assert segments[0].effect.value == pytest.approx(2, abs=0.5)
     assert sum(segment.share for segment in segments) == pytest.approx(1)
+
+
+def test_two_cuts_on_one_column_read_as_a_range():
+    age = np.arange(100.0)[:, None]
+    chosen = (age[:, 0] > 30) & (age[:, 0] < 50)
+    rule = describe_rows(age, [Feature("age", "number")], chosen)
+    assert rule == "“age” is above 30.5 but at most 49.5"
 
 
 def test_segments_of_pure_noise_rarely_hold_up(fitted):
