@@ -85,7 +85,7 @@ def score(settings: HiddenSettings) -> None:
             prose(f"#### {when}: R² {number(forecast.r2, 2)}")
             chart(pictures.forecast_picture(forecast, when))
     verdict(sentences.forecast_verdict(*(forecast.r2 for forecast in forecasts.values())))
-    prose("#### The pairwise model, as confounding grows")
+    prose("#### The sloped model, as confounding grows")
     sweep = models.as_confounding_grows(settings)
     growth = pictures.growth_pictures(settings, sweep)
     for column, picture in zip(st.columns(2, gap="large"), growth, strict=True):

@@ -59,7 +59,7 @@ def _cause(settings: HiddenSettings) -> str:
     bias = settings.world.bias
     if is_biased(settings):
         kind, blame = ("mint", "credits") if bias > 0 else ("worn", "blames")
-        also = " Being linear, it sees all items alike." if settings.model == "linear" else ""
+        also = " Being flat, it sees all items alike." if settings.model == "linear" else ""
         chose = (
             f"photographed only {kind} items"
             if abs(settings.confounding) == 1
@@ -71,7 +71,7 @@ def _cause(settings: HiddenSettings) -> str:
         )
     if settings.model == "linear":
         return (
-            "Nothing hidden misleads it here. But a linear model gives every item the same gain, "
+            "Nothing hidden misleads it here. But a flat model gives every item the same gain, "
             "so it cannot pick the ones that a photo helps."
         )
     why = (

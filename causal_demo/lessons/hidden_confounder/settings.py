@@ -41,9 +41,10 @@ class HiddenSettings(LessonSettings):
     model: str = choice(
         "pairwise",
         "Kind of model",
-        {"pairwise": "Pairwise", "linear": "Linear", "boosted": "Trees"},
-        help="Pairwise is a linear model that also sees the product of each two inputs. Boosted "
-        "trees can follow any shape. They take longer, so they refit when you let go.",
+        {"pairwise": "Sloped", "linear": "Flat", "boosted": "Trees"},
+        help="Flat is a plain linear model: a photo adds the same to every item. Sloped also sees "
+        "the product of each two inputs, so the gain can rise with style. Boosted trees can "
+        "follow any shape. They take longer, so they refit when you let go.",
     )
     rows: int = rows_slider(20_000, "Past items")
     proxy_quality: float = slider(
