@@ -176,6 +176,21 @@ def test_a_changed_world_gets_its_own_votes_and_its_own_answer(open_page, new_ph
     expect_tally(presenter, 0, 1, 0)
 
 
+def test_the_menu_asks_about_a_preset_without_showing_its_answer(open_page, new_phone):
+    presenter = open_page(f"{MARKETING}&step=2")
+    phone = new_phone(open_room(presenter))
+    choose(phone, "They rise")
+    expect(presenter.get_by_text("Ask again: ")).to_have_count(0)
+    press(presenter, "PageDown")
+    presenter.get_by_text("Menu").click()
+    presenter.get_by_role("link", name="Ask again: Wrong sign").click()
+    expect_tally(presenter, 0, 0, 0)
+    assert (query(presenter)["step"], query(presenter)["sees_visits"].lower()) == ("2", "false")
+    expect(phone.get_by_role("status")).to_contain_text("Pick one")
+    choose(phone, "They fall")
+    expect_tally(presenter, 0, 0, 1)
+
+
 def test_a_room_moves_on_to_the_workshop_decides_and_closes(open_page, new_phone):
     presenter = open_page(MARKETING)
     link = open_room(presenter)

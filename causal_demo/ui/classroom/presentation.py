@@ -146,10 +146,20 @@ def _bar(steps: Steps[Any], place: int, settings: Settings, room: dict[str, str]
         link_to("") if is_workshop else _exploration(steps, settings),
     )
     sequel = steps.sequel(settings) if steps.sequel else None
+    question = steps.kinds.index("question") + 1
+    # A preset's name can hint at the answer, so these wait for the reveal.
+    fresh_questions = [
+        (
+            f"Ask again: {name}",
+            presentation_link(steps.name, steps.defaults.changed(world), question),
+        )
+        for name, world in steps.presets.items()
+        if place > question
+    ]
     data = {
         "labels": [LABELS[kind] for kind in steps.kinds],
         "place": place,
-        "question": steps.kinds.index("question") + 1,
+        "question": question,
         "sequel": sequel and (sequel.words, link_to(sequel.path, sequel.settings)),
         "room": room,
         "guest": link_to("join") if is_guest else None,
@@ -157,6 +167,7 @@ def _bar(steps: Steps[Any], place: int, settings: Settings, room: dict[str, str]
         "alphabet": CODE_ALPHABET,
         "codeLength": CODE_LENGTH,
         "menu": [
+            *fresh_questions,
             *((title, presentation_link(name)) for name, title in PRESENTATIONS.items()),
             leave,
         ],
