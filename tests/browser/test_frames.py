@@ -122,3 +122,15 @@ def test_frames_refuse_junk_and_fits_that_should_queue(open_page, site):
     assert status("coupons", bands=1e99) == status("coupons", nonsense=1) == 400
     assert status("coupons", seed=123_456, rows=100_000) == 409
     assert status("your-data") == 404
+
+
+def test_a_chart_shown_as_a_table_leaves_its_frames_to_no_other_chart(open_page):
+    page = open_page("plan-a-test")
+    page.get_by_role("tabpanel").get_by_role("button", name="Show data").first.press("Enter")
+    expect(page.get_by_test_id("stDataFrame")).to_contain_text("Smallest lift")
+    hold_back_reruns(page)
+    slider(page, "margin").evaluate(
+        "thumb => { thumb.stepUp(); thumb.dispatchEvent(new Event('input')); }"
+    )
+    page.wait_for_function("asked.length")
+    expect(page.get_by_role("tabpanel").locator("svg.marks")).to_contain_text("forgone")

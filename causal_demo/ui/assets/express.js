@@ -17,7 +17,8 @@ function asRows(columns) {
 }
 
 function setFrame(part, { charts, markup }) {
-  const drawn = part.querySelectorAll("svg.marks");
+  // A chart that is shown as a table keeps its place, and has no marks: the frame then fails.
+  const drawn = part.querySelectorAll("svg.marks, .stDataFrame");
   charts.forEach((tables, place) => {
     // Streamlit keeps the Vega view to itself, but each drawn mark leads back to it.
     const view = drawn[place].querySelector(".role-mark > *").__data__.mark.group.context.dataflow;
