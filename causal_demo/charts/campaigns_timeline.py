@@ -42,8 +42,9 @@ def timeline_picture(settings: CampaignSettings) -> Chart:
         "role": np.where(_within(bought, outcome), "causal", "baseline"),
         "counts": _within(bought, outcome) | _within(bought, history),
     }
-    tables: dict[str, dict[str, Any]] = {"windows": bands, "sends": letters, "purchases": dots}
-    return Chart(_spec(), {name: pd.DataFrame(table) for name, table in tables.items()})
+    tables: dict[str, dict[str, Any]] = {"sends": letters, "purchases": dots, "windows": bands}
+    headings = {"user": "User", "day": "Day", "label": "Campaign sent", "counts": "In a window"}
+    return Chart(_spec(), {name: pd.DataFrame(table) for name, table in tables.items()}, headings)
 
 
 def _days(log: pd.DataFrame) -> Array:

@@ -18,6 +18,8 @@ from causal_demo.charts.palette import ROLES, colour
 
 FONT = "Source Sans, sans-serif"
 LABEL_SIZE = 14
+# The name of a table that is there to be read, and draws nothing.
+LISTING = "listing"
 
 Columns = dict[str, Any]
 
@@ -27,6 +29,14 @@ class Chart:
     spec: Mapping[str, Any]
     # Plain columns, where a chart follows a drag: a DataFrame costs more than the drawing does.
     data: Mapping[str, Columns | pd.DataFrame]
+    # The columns of the first table that mean something to a reader, and what to call each.
+    headings: Mapping[str, str]
+
+    @property
+    def listing(self) -> Columns:
+        """The chart as a table, for those who cannot see it or want its numbers."""
+        first = next(iter(self.data.values()))
+        return {heading: first[column] for column, heading in self.headings.items()}
 
     @property
     def tables(self) -> dict[str, pd.DataFrame]:
@@ -133,7 +143,9 @@ def specify(
     layers: Iterable[alt.Chart], description: str, height: int, **padding: int
 ) -> dict[str, Any]:
     """Finish a specification. The margins are fixed, so no label can push the axes about."""
-    chart = alt.layer(*layers).properties(
+    # Vega knows only the tables that some layer uses, and refuses news of any other.
+    unseen = layer(LISTING).transform_filter("false").mark_rule().encode(x=alt.value(0))
+    chart = alt.layer(*layers, unseen).properties(
         description=description,
         height=height,
         padding={"left": 48, "right": 14, "top": 34, "bottom": 46} | padding,

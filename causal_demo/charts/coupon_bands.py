@@ -47,9 +47,10 @@ def band_chart(
         "left": left,
         "step": np.full(len(left), step),
     }
+    headings = {"band": "Band", "coupon": "Coupon", "customers": "Customers", "value": "Past value"}
     if truth is not None:
-        bars["truth"] = truth.ravel().round()
-    return Chart(_spec(truth is not None, height), {"bars": bars})
+        bars["truth"], headings["truth"] = truth.ravel().round(), "True value"
+    return Chart(_spec(truth is not None, height), {"bars": bars}, headings)
 
 
 @cache

@@ -119,7 +119,8 @@ def learners_picture(settings: CouponSettings, found: Figures) -> Chart:
 
 
 def overlap_picture(seen: pd.DataFrame) -> Chart:
-    return Chart(_overlap_spec(), {"seen": seen})
+    headings = {"age": "Age", "coupon": "Coupon", "customers": "Customers"}
+    return Chart(_overlap_spec(), {"seen": seen}, headings)
 
 
 @cache

@@ -76,8 +76,12 @@ def line_chart(
     if marker:
         share = float(x.share(marker.x))
         tables["marker"] = {"x": [marker.x], "label": [marker.label], "share": [share]}
-    cloud_role = cloud.role if cloud else None
-    return Chart(_spec(x, y, description, height, frozenset(tables), cloud_role), tables)
+    spec = _spec(x, y, description, height, frozenset(tables), cloud.role if cloud else None)
+    headings = {"x": x.title, "y": y.title}
+    if named or tagged:
+        return Chart(spec, tables, {"line": "Line"} | headings)
+    # A line with no name is only a guide to its cloud, if it has one.
+    return Chart(spec, {"cloud": shown} | tables if cloud else tables, headings)
 
 
 def _stack(lines: Sequence[Line], *columns: str) -> Columns:

@@ -5,7 +5,7 @@ Names stand above their rows and not beside them, which leaves a phone the whole
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import nan
+from math import isfinite, nan
 from typing import Any
 
 import altair as alt
@@ -46,7 +46,10 @@ def bar_chart(
     bars: Sequence[Bar], axis: Axis, description: str, *, row_height: int = ROW_HEIGHT
 ) -> Chart:
     table = columns_of([vars(bar) | {"row": row} for row, bar in enumerate(bars)])
-    return Chart(_bar_spec(axis, description, len(bars), row_height), {"rows": table})
+    headings = _headings(axis)
+    if any(isfinite(bar.low) for bar in bars):
+        headings |= {"low": "Interval, from", "high": "Interval, to"}
+    return Chart(_bar_spec(axis, description, len(bars), row_height), {"rows": table}, headings)
 
 
 def strip_chart(
@@ -64,7 +67,12 @@ def strip_chart(
         for world, value in enumerate(s.values)
     ]
     tables = {"rows": pd.DataFrame(rows).assign(reference=reference), "dots": pd.DataFrame(dots)}
-    return Chart(_strip_spec(axis, description, len(strips)), tables)
+    headings = _headings(axis) | {"value": f"{axis.title}, on average"}
+    return Chart(_strip_spec(axis, description, len(strips)), tables, headings)
+
+
+def _headings(axis: Axis) -> dict[str, str]:
+    return {"label": "Row", "text": "As shown", "value": axis.title}
 
 
 def _row(count: int) -> alt.Y:

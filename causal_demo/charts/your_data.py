@@ -47,7 +47,8 @@ def _titled(chart: Chart, **titles: str) -> Chart:
             return {k: titles.get(v, v) if k == "title" else copy(v) for k, v in part.items()}
         return [copy(item) for item in part] if isinstance(part, list) else part
 
-    return replace(chart, spec=copy(chart.spec))
+    headings = {column: titles.get(name, name) for column, name in chart.headings.items()}
+    return replace(chart, spec=copy(chart.spec), headings=headings)
 
 
 def effect_bars(
@@ -166,14 +167,20 @@ def overlap_picture(findings: Findings, arm: Hashable) -> Chart:
     heights = bins[["treated", "control"]].pipe(lambda h: (h / h.max()).clip(0.05) * (h > 0))
     sides = [("treated", "causal", 1, arm), ("control", "baseline", -1, control)]
     bars = pd.concat(
-        bins[["low", "high"]].assign(role=role, y=sign * 0.7 * heights[side])
-        for side, role, sign, _ in sides
+        bins[["low", "high"]].assign(
+            group=action_name(findings, label),
+            share=bins[side],
+            role=role,
+            y=sign * 0.7 * heights[side],
+        )
+        for side, role, sign, label in sides
     )
     names = pd.DataFrame(
         {"label": shortened(action_name(findings, label), 40), "role": role, "y": sign * 0.9}
         for _, role, sign, label in sides
     )
-    return Chart(_overlap_spec(), {"bars": bars, "names": names})
+    headings = {"group": "Group", "low": "Chance, from", "high": "Chance, to", "share": "Share"}
+    return Chart(_overlap_spec(), {"bars": bars, "names": names}, headings)
 
 
 @lru_cache(maxsize=1)
@@ -202,7 +209,8 @@ def balance_picture(findings: Findings, arm: Hashable) -> Chart:
         for when, role in (("before", "prediction"), ("after", "causal"))
     )
     reach = ceil(5 * 1.05 * max(worst.to_numpy().max(), GOOD_BALANCE)) / 5
-    return Chart(_balance_spec(reach), {"rows": rows, "dots": dots})
+    headings = {"label": "Column", "before": "Gap before weighting", "after": "Gap after"}
+    return Chart(_balance_spec(reach), {"rows": rows, "dots": dots}, headings)
 
 
 @lru_cache(maxsize=32)

@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import streamlit as st
 
-from causal_demo.charts.chart import Chart, Columns
+from causal_demo.charts.chart import LISTING, Chart, Columns
 from causal_demo.charts.palette import Role
 from causal_demo.words import CURRENCIES, with_bold
 
@@ -73,7 +73,9 @@ def prose(markdown: str) -> None:
 
 
 def chart(picture: Chart) -> None:
-    spec = {**picture.spec, "datasets": {n: _as_arrow(table) for n, table in picture.data.items()}}
+    # Streamlit's "Show data" shows the first table.
+    tables = {LISTING: picture.listing, **picture.data}
+    spec = {**picture.spec, "datasets": {name: _as_arrow(table) for name, table in tables.items()}}
     st.vega_lite_chart(spec=spec, theme=None, width="stretch")
 
 

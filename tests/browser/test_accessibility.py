@@ -1,5 +1,6 @@
 """Nothing overflows, axe-core finds nothing serious, and charts come as words and tables."""
 
+import re
 import sys
 from pathlib import Path
 
@@ -37,9 +38,8 @@ def test_every_tab_of_a_live_page(open_page, path):
     page = open_page(path, PHONE, color_scheme="dark")
     found = faults(page)
     for tab in reversed(page.get_by_role("tab").all_inner_texts()):
-        if tab != "Is it luck?":
-            open_tab(page, tab)
-            found += faults(page, "[role=tabpanel]")
+        open_tab(page, tab)
+        found += faults(page, "[role=tabpanel]")
     page.emulate_media(color_scheme="light")
     page.set_viewport_size(PROJECTOR["viewport"])
     expect(page.locator(".stApp")).to_have_css("background-color", "rgb(252, 251, 248)")
@@ -63,4 +63,6 @@ def test_a_chart_has_a_description_and_its_table_by_keyboard(open_page):
         "Sales against marketing: the model's curve, the true one and the causal estimate."
     )
     page.get_by_role("button", name="Show data").first.press("Enter")
-    expect(page.get_by_test_id("stDataFrame")).to_contain_text("Marketing alone")
+    table = page.get_by_test_id("stDataFrame")
+    expect(table).to_contain_text("Marketing alone")
+    expect(table.locator("th")).to_have_text(["Line", re.compile("^Marketing"), re.compile("ales")])
