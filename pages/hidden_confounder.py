@@ -96,7 +96,7 @@ def score(settings: HiddenSettings) -> None:
 
 def scored_remedies(settings: HiddenSettings, still: HiddenSettings) -> Frame:
     board = remedies.scoreboard(settings, still)
-    picture = pictures.scoreboard_picture(settings, board)
+    picture = pictures.scoreboard_picture(settings, board, still)
     return Frame([picture], sentences.remedies_verdict(settings, board))
 
 
@@ -150,8 +150,6 @@ lesson_page(
     tab_frames={"The fix": scored_remedies},
     controls_in_tabs=DIALS,
     memo_pictures=lambda settings: {
-        "What each remedy delivers": pictures.scoreboard_picture(
-            settings, remedies.scoreboard(settings, settings)
-        )
+        "What each remedy delivers": scored_remedies(settings, settings).charts[0]
     },
 )

@@ -66,7 +66,7 @@ def graph(settings: HiddenSettings) -> str:
         ("condition", "price"): Arrow(
             money(settings.hidden_effect, 2, signed=True), "prediction", settings.hidden_effect / 8
         ),
-        ("photo", "price"): Arrow("1 + style", "causal"),
+        ("photo", "price"): Arrow("the effect", "causal"),
     }
     description = "Condition, which is hidden, drives both the photo and the price."
     return draw_graph(dag, description, arrows, stressed=("photo", "price"))
@@ -110,24 +110,25 @@ def growth_pictures(settings: HiddenSettings, sweep: pd.DataFrame) -> list[Chart
     ]
 
 
-def scoreboard_picture(settings: HiddenSettings, board: Scoreboard) -> Chart:
+def scoreboard_picture(settings: HiddenSettings, board: Scoreboard, still: HiddenSettings) -> Chart:
+    """The axis holds the best possible profit under `still`, the settings before a drag."""
     roles: dict[str, Role] = {
         "model": "prediction",
         "doubly_robust": "prediction",
         "best_possible": "baseline",
     }
     names = remedy_names(settings)
-    prize = max(1, *(decision.delivered for decision in board.values() if decision))
     bars = [
         Bar(
             names[name],
             roles.get(name, "causal"),
-            decision.delivered / prize if decision else 0,
+            decision.delivered if decision else 0,
             dollars(decision.delivered) if decision else "no answer",
         )
         for name, decision in board.items()
     ]
-    axis = Axis("Profit delivered, as a share of the best possible", -0.4, 1, ".0%")
+    top = 500 * (models.figures(still)["best_possible"] // 500 + 1)
+    axis = Axis("Profit delivered", -0.4 * top, top, "$~s")
     return bar_chart(bars, axis, "The profit that each remedy delivers.", row_height=44)
 
 

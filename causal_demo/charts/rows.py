@@ -113,6 +113,16 @@ def _bar_spec(axis: Axis, description: str, count: int, row_height: int) -> dict
         rows.transform_filter("isValid(datum.low)")
         .mark_rule(color=colour("truth"), strokeWidth=2, clip=True)
         .encode(axis.x("low"), x2="high:Q"),
+        # A bar that runs off the axis points on.
+        *(
+            rows.transform_filter(f"datum.value {side} {end}")
+            .mark_point(shape=f"triangle-{way}", filled=True, opacity=1, size=90, xOffset=inward)
+            .encode(x=alt.value(edge), color=alt.value(colour("paper")))
+            for side, end, way, edge, inward in (
+                ("<", axis.low, "left", 0, 8),
+                (">", axis.high, "right", "width", -8),
+            )
+        ),
         *_captions(count, thickness // 2 + 3),
     ]
     return specify(layers, description, count * row_height + 52, **_MARGINS)
