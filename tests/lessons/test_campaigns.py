@@ -128,3 +128,8 @@ def test_only_those_under_the_hard_rule_are_said_never_to_have_gone_without():
     for subgroup in ("uk", "busy"):
         said = sentences.universe_verdict(CampaignSettings(hard_rule=True, subgroup=subgroup), None)
         assert ("never went without A" in said) == (subgroup == "uk")
+
+
+def test_the_verdict_says_that_its_figures_are_for_everybody_when_the_chart_reads_a_share():
+    assert "everybody" not in run_lesson("campaigns").verdict
+    assert run_lesson("campaigns", share=0).verdict.endswith("at 0%, A adds $0.00.")

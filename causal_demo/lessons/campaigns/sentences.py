@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from causal_demo.arrays import Floats
+from causal_demo.lessons.campaigns.models import SHARES, Company, findings
 from causal_demo.lessons.campaigns.settings import MESSES, SUBGROUPS, CampaignSettings
 from causal_demo.lessons.campaigns.universes import Subgroup, Universes
 from causal_demo.lessons.lesson import Figures
@@ -52,6 +53,16 @@ def estimate_label(found: Figures) -> str:
 
 
 def verdict(settings: CampaignSettings, found: Figures) -> str:
+    if settings.share == 1:
+        return _verdict_for_everybody(settings, found)
+    truth = np.interp(settings.share, SHARES, findings(settings.pick(Company)).rollout.truth)
+    return (
+        f"{_verdict_for_everybody(settings, found)} That is for everybody; at "
+        f"{percent(settings.share)}, A adds {dollars(truth)}."
+    )
+
+
+def _verdict_for_everybody(settings: CampaignSettings, found: Figures) -> str:
     claimed, truth = dollars(found["claimed"]), dollars(found["true_effect"])
     error = found["estimate"] - found["true_effect_compared"]
     miss = f"{money(abs(error), 2)} too {'high' if error > 0 else 'low'}"

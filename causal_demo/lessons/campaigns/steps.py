@@ -46,7 +46,7 @@ def explanation(settings: CampaignSettings) -> Slide:
         "Compare like with like",
         (
             _differences(settings),
-            "A model holds history and B fixed (the boxes), and finds "
+            "Within each month, a model holds history and B fixed (the boxes). It finds "
             f"**{dollars(found['estimate'])}**{who}.",
             f"Users’ plans to buy are not on record. Here they {plans}.",
         ),
