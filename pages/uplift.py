@@ -20,7 +20,7 @@ def headline(_: UpliftSettings, found: Figures) -> list[Figure]:
         "picks by lottery",
         "picks who buys anyway",
         "picks whom a contact moves",
-        "knows the true chances",
+        "for this share, knowing all",
     )
     return [
         Figure(

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from causal_demo.charts import hidden_confounder, uplift
@@ -24,3 +25,13 @@ def test_an_axis_makes_room_after_a_drag_and_not_during_it(name, pictures, chang
     after = before.changed(changes)
     assert pictures.main_picture(after, before).spec == pictures.main_picture(before).spec
     assert pictures.main_picture(after).spec != pictures.main_picture(before).spec
+
+
+def test_a_line_that_leaves_the_chart_is_named_where_it_still_shows():
+    before = find_lesson("uplift").defaults
+    chart = uplift.main_picture(before.changed({"cost": 20}), before)
+    lines = chart.tables["lines"]
+    for tag in chart.tables["tags"].itertuples():
+        own = lines[lines["role"] == tag.role]
+        assert tag.y == pytest.approx(np.interp(tag.x, own["x"], own["y"]))
+        assert tag.y > uplift.PROFIT.low

@@ -45,6 +45,7 @@ def band_chart(
         "value": table.means.ravel().round(),
         "role": np.where(arm == picks[band], pick_role, "baseline"),
         "left": left,
+        "centre": (band + 0.5) / bands,
         "step": np.full(len(left), step),
     }
     headings = {"band": "Band", "coupon": "Coupon", "customers": "Customers", "value": "Past value"}
@@ -88,7 +89,9 @@ def _spec(shows_truth: bool, height: int) -> dict[str, Any]:
         .mark_text(
             baseline="bottom",
             dy=-2,
-            fontSize=alt.expr(f"min({picked} ? 14 : 11, 2.6 * {room} + 4)"),
+            # Under the narrowest bars, neighbours' picks would run together.
+            dx=alt.expr(f"{room} < 5 ? (datum.centre - datum.middle) * width : 0"),
+            fontSize=alt.expr(f"min({picked} ? 14 : 11, 2 * {room} + 4)"),
             fontWeight=alt.expr(f"{picked} ? 700 : 400"),
         )
         .encode(middle, role_colour(), y=alt.value("height"), text="coupon:Q"),

@@ -94,8 +94,6 @@ def scale(truth: float, marks: Sequence[Mark], ticks: Floats) -> str:
         """On the side away from the truth, if there is room."""
         words += "" if ticks[0] <= value <= ticks[-1] else " (off the scale)"
         goes_left = right > 72 or (value <= truth and left > 28)
-        if max(left - at(truth), at(truth) - right) < 14:
-            left, right = min(left, at(truth)), max(right, at(truth))
         side = f"right: {100 - max(left, 28):.2f}%" if goes_left else f"left: {right:.2f}%"
         return f'<b style="{side}">{escape(words)}</b>'
 

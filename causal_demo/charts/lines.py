@@ -110,25 +110,20 @@ def _labels(lines: Sequence[Line], y: Axis, height: int) -> Columns:
 
 
 def _tags(tagged: Sequence[tuple[Line, float]], x: Axis, y: Axis) -> Columns:
-    """Labels that lean away from their lines. Those of lines out of range wait at the edge."""
-    tags, waiting = [], {"↑": 0, "↓": 0}
+    """Labels that lean away from their lines. A line that has left the chart is named sooner."""
+    tags = []
     step = (x.high - x.low) / 10
     for line, at in tagged:
+        if not y.low <= np.interp(at, line.x, line.y) <= y.high:
+            well_inside = (line.x < at) & (np.abs(y.share(line.y) - 0.5) < 0.35)
+            at = float(line.x[well_inside].max(initial=line.x[0]))
         before, level, after = np.interp([at - step, at, at + step], line.x, line.y).tolist()
-        if y.low <= level <= y.high:
-            align = "left" if (after > before) == line.label_below else "right"
-            shift = 14 if line.label_below else -12
-            if line.label_below and y.share(level) < 1 / 12:
-                # No room between the line and the axis.
-                align, shift = "center", -26
-            tags.append((line.label, line.role, at, level, align, shift))
-            continue
-        arrow, edge, inward = ("↑", y.high, 1) if level > y.high else ("↓", y.low, -1)
-        waiting[arrow] += 1
-        shift = inward * (waiting[arrow] * LINE_HEIGHT - 6)
-        comes_back = y.low <= line.y[-1] <= y.high
-        place, align = (at, "left") if comes_back else (x.high, "right")
-        tags.append((f"{line.label} {arrow}", line.role, place, edge, align, shift))
+        align = "left" if (after > before) == line.label_below else "right"
+        shift = 14 if line.label_below else -12
+        if line.label_below and y.share(level) < 1 / 12:
+            # No room between the line and the axis.
+            align, shift = "center", -26
+        tags.append((line.label, line.role, at, level, align, shift))
     return dict(
         zip(["label", "role", "x", "y", "align", "dy"], zip(*tags, strict=True), strict=True)
     )

@@ -1,5 +1,6 @@
 """The pictures of the uplift lesson."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -43,14 +44,23 @@ _LABEL_PLACES = {
     "likely_buyers": (0.38, True),
     "uplift": (0.23, True),
 }
+# Where every curve falls steeply, they crowd those places.
+_PLACES_WHEN_FALLING = _LABEL_PLACES | {
+    "random": (0.42, False),
+    "best_possible": (0.62, False),
+    "uplift": (0.27, False),
+}
 
 
 def main_picture(settings: UpliftSettings, still: UpliftSettings | None = None) -> Chart:
-    """The axis makes room for the figures under `still`, the settings before a drag."""
-    found = models.figures(still or settings)
-    profit = PROFIT.stretched_to([found[key] for key in (*RANKING_ROLES, "profit_at_best_share")])
+    """The axis makes room for the curves under `still`, the settings before a drag."""
     shares = SHARES[::2]
-    lines = [_line(name, shares, models.profit(settings, name, shares)) for name in RANKING_ROLES]
+    profit = PROFIT.stretched_to(
+        [models.profit(still or settings, name, shares) for name in RANKING_ROLES]
+    )
+    is_falling = models.profit(still or settings, "random", 1.0) < PROFIT.low
+    places = _PLACES_WHEN_FALLING if is_falling else _LABEL_PLACES
+    lines = [_line(name, shares, models.profit(settings, name, shares), places) for name in places]
     description = "Profit against the share of customers contacted, under four rankings."
     return line_chart(lines, CONTACTED, profit, description, marker=_budget(settings))
 
@@ -134,8 +144,13 @@ def _gain_picture(likely: BuyersFound, uplift: BuyersFound, *, is_control: bool)
     return line_chart(lines, ranked, FOUND, description, height=320)
 
 
-def _line(ranking: str, shares: Floats, values: Floats) -> Line:
-    at, below = _LABEL_PLACES[ranking]
+def _line(
+    ranking: str,
+    shares: Floats,
+    values: Floats,
+    places: Mapping[str, tuple[float, bool]] = _LABEL_PLACES,
+) -> Line:
+    at, below = places[ranking]
     role = RANKING_ROLES[ranking]
     return Line(NAMES[ranking], role, shares, values, label_at=at, label_below=below)
 
