@@ -154,3 +154,14 @@ def test_a_junk_link_is_named_and_the_largest_graph_survives_one(open_page):
     assert page.url.endswith("?seed=3")
     arrows = ";".join(f"v{a}->v{b}[beta=0.01]" for a, b in combinations(range(60), 2))
     says(open_page(f"{PAGE}?graph={quote_plus(f'v30[e];v59[o];{arrows}')}"), "and 27 others")
+
+
+def test_a_redraw_in_mid_press_does_not_lose_the_click(open_page):
+    page = open_page(PAGE)
+    variable(page, "loyalty").hover()
+    page.mouse.down()
+    earlier = {"detail": {"values": {"arrow_1": "2"}}}
+    page.evaluate("(undo) => dispatchEvent(new CustomEvent('causal-demo:act', undo))", earlier)
+    page.wait_for_function("causalDemoLinks.page.accepted.arrow_1")
+    page.mouse.up()
+    expect(variable(page, "loyalty")).to_have_attribute("aria-pressed", "true")
