@@ -134,3 +134,14 @@ def test_a_chart_shown_as_a_table_leaves_its_frames_to_no_other_chart(open_page)
     )
     page.wait_for_function("asked.length")
     expect(page.get_by_role("tabpanel").locator("svg.marks")).to_contain_text("forgone")
+
+
+def test_figures_that_no_answer_renews_are_dimmed_until_one_does(open_page):
+    page = open_page("seeing-vs-doing")
+    page.route("**/api/frame/**", lambda route: route.abort())
+    hold_back_reruns(page)
+    slider(page, "visits_to_sales").press("End")
+    expect(page.locator(".figures")).to_have_css("opacity", "0.5")
+    page.evaluate("asked.at(-1).go()")
+    expect(page.locator(TRUTH)).to_have_text("+$5,000")
+    expect(page.locator(".figures")).to_have_css("opacity", "1")

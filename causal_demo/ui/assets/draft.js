@@ -169,6 +169,7 @@ async function sendExpress(frames, draft) {
 function askThePageInstead(unanswered) {
   if (!inFlight || serial !== unanswered || (isRunning() && lastAnswer !== "page")) return;
   [inFlight, mustInterrupt] = [null, true];
+  document.body.toggleAttribute("data-unanswered", true);
   send();
 }
 
@@ -215,6 +216,7 @@ function catchUp() {
 
 function onAnswer(link) {
   if (!link || !panels.size) return;
+  document.body.removeAttribute("data-unanswered");
   if (acting && link.scope === "page" && link.acted === acting.serial) {
     const { before, done } = acting;
     acting = null;
