@@ -101,10 +101,10 @@ lesson_page(
     LESSON,
     standfirst="A model learns from past stores, then says what $1,000 more would bring.",
     main_controls=[
-        "competition_to_marketing",
-        "competition_to_sales",
         "marketing_to_visits",
         "visits_to_sales",
+        "competition_to_marketing",
+        "competition_to_sales",
         "sees_competition",
         "sees_visits",
     ],

@@ -79,5 +79,5 @@ STEPS = Steps(
     question,
     answer,
     explanation,
-    sliders=("competition_to_marketing", "marketing_to_visits", "sees_competition", "sees_visits"),
+    sliders=("marketing_to_visits", "competition_to_marketing", "sees_competition", "sees_visits"),
 )
