@@ -157,12 +157,12 @@ def test_a_changed_world_gets_its_own_votes_and_its_own_answer(open_page, new_ph
     choose(phone, "They rise")
     for _ in range(3):
         press(presenter, "ArrowRight")
-    for key in ("Home", "PageUp", "ArrowRight"):
+    for key in ("Home", "ArrowRight", "PageDown"):
         slider(presenter, "marketing_to_visits").press(key)
         settle(presenter)
-    assert (query(presenter)["step"], query(presenter)["marketing_to_visits"]) == ("5", "-0.79")
+    assert (query(presenter)["step"], query(presenter)["marketing_to_visits"]) == ("5", "-0.99")
     explore = phone.get_by_role("link", name="Explore this world")
-    expect(explore).to_have_attribute("href", re.compile("marketing_to_visits=-0.79"))
+    expect(explore).to_have_attribute("href", re.compile("marketing_to_visits=-0.99"))
 
     presenter.get_by_role("button", name="Ask again").click()
     expect_tally(presenter, 0, 0, 0)

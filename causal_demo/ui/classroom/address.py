@@ -30,7 +30,7 @@ def invitation(page: str, code: str, listens_on: str, *, behind_proxy: bool) -> 
     if _is_loopback(listens_on) and not behind_proxy:
         warning = (
             "Phones cannot reach this server: it listens on this computer only. "
-            "Stop it, and start it again with"
+            'Stop it, and start it again with make run ARGS="--host 0.0.0.0", or with'
         )
         return Invitation(link.geturl(), warning, COMMAND)
     if not (_is_loopback(link.hostname or "") or link.hostname in EVERY_INTERFACE):

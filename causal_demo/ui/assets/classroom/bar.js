@@ -7,7 +7,7 @@ const MOVES = { PageDown: 1, ArrowRight: 1, ArrowDown: 1, " ": 1, PageUp: -1, Ar
 
 // Whether the focused element has its own use for this key.
 function keeps(target, key) {
-  if (target.matches("input[type=range], select, textarea")) return true;
+  if (target.matches("select, textarea")) return true;
   if (target.matches("input")) return !key.startsWith("Page");
   return key === " " && target.matches("button");
 }
