@@ -41,7 +41,7 @@ class Arrow:
     label_side: int = 1
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Box:
     centre: Floats
     half: Floats
@@ -73,12 +73,12 @@ def draw_graph(
     captions, clicks = captions or {}, clicks or {}
     boxes = _boxes(dag, line_length, captions)
     styles = {edge: (arrows or {}).get(edge, Arrow()) for edge in dag.edges}
-    curves = {(a, b): _curve(boxes[a], boxes[b], arrow.bend) for (a, b), arrow in styles.items()}
+    curves = [_curve(boxes[a], boxes[b], arrow.bend) for (a, b), arrow in styles.items()]
     corners = [box.centre + side * (box.half + 4) for box in boxes.values() for side in (-1, 1)]
-    middles = [curve[len(curve) // 2] + side * 26 for curve in curves.values() for side in (-1, 1)]
+    middles = [curve[len(curve) // 2] + side * 26 for curve in curves for side in (-1, 1)]
     low = np.min(corners + middles, axis=0)
     width, height = np.max(corners + middles, axis=0) - low
-    parts = [_arrow(curves[edge], arrow) for edge, arrow in styles.items()] + [
+    parts = [_arrow_between(boxes[a], boxes[b], arrow) for (a, b), arrow in styles.items()] + [
         _group(
             name,
             _node(box, name in stressed, name in held, name in dag.hidden, captions.get(name)),
@@ -158,15 +158,23 @@ def _lines(name: str, line_length: int | None) -> tuple[str, ...]:
 
 def _boxes(dag: Dag, line_length: int | None, captions: Collection[str]) -> dict[str, _Box]:
     return {
-        name: _Box(
-            CELL * dag.positions[name],
-            node_size(name, line_length, has_caption=name in captions) / 2,
-            _lines(name, line_length),
-        )
-        for name in dag.nodes
+        name: _box(name, dag.positions[name], line_length, name in captions) for name in dag.nodes
     }
 
 
+# A slider changes one arrow and moves nothing, so boxes, curves and the other arrows are kept.
+@lru_cache(maxsize=1_000)
+def _box(name: str, at: tuple[float, float], line_length: int | None, has_caption: bool) -> _Box:
+    size = node_size(name, line_length, has_caption=has_caption)
+    return _Box(CELL * at, size / 2, _lines(name, line_length))
+
+
+@lru_cache(maxsize=2_000)
+def _arrow_between(start: _Box, end: _Box, arrow: Arrow) -> str:
+    return _arrow(_curve(start, end, arrow.bend), arrow)
+
+
+@lru_cache(maxsize=2_000)
 def _curve(start: _Box, end: _Box, bend: float) -> Floats:
     """Points along the arrow, from just outside one box to just outside the other."""
     span = end.centre - start.centre
