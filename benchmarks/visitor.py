@@ -4,14 +4,20 @@ import asyncio
 import gzip
 import json
 import time
+import tomllib
 from contextlib import asynccontextmanager
 from math import inf
+from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 from uuid import uuid4
 
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import connect
+
+CONFIG = tomllib.loads((Path(__file__).parents[1] / ".streamlit" / "config.toml").read_text())
+# A browser keeps a large message until it has gone unused for so many runs.
+CACHE_RUNS = CONFIG["global"]["maxCachedMessageAge"]
 
 
 class Visitor:
@@ -71,8 +77,7 @@ class Visitor:
         rerun = request.rerun_script
         rerun.page_name, rerun.page_script_hash = self.path, self.script
         rerun.query_string, rerun.fragment_id = query, fragment
-        # A browser keeps a large message until it has gone unused for two runs.
-        self.held = {key: run for key, run in self.held.items() if run >= self.serial - 2}
+        self.held = {key: run for key, run in self.held.items() if run >= self.serial - CACHE_RUNS}
         rerun.cached_message_hashes.extend(self.held)
         fill(rerun.widget_states.widgets)
         start = time.perf_counter()
