@@ -57,7 +57,7 @@ def main_picture(settings: CampaignSettings) -> Chart:
     estimate = dollars(np.interp(share, rollout.known, rollout.estimate))
     reading = [
         f"claim {dollars(claimed * share)}",
-        f"truth {dollars(np.interp(share, SHARES, rollout.truth))}",
+        f"truth {dollars(rollout.truth_at(share))}",
         "model: unknown" if is_partial and share > rollout.known[-1] else f"model {estimate}",
     ]
     # The range follows the fit, which no live slider changes, and leaves room for the reading.

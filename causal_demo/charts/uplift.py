@@ -55,11 +55,9 @@ _PLACES_WHEN_FALLING = _LABEL_PLACES | {
 def main_picture(settings: UpliftSettings, still: UpliftSettings | None = None) -> Chart:
     """The axis makes room for the curves under `still`, the settings before a drag."""
     shares = SHARES[::2]
-    profit = PROFIT.stretched_to(
-        [models.profit(still or settings, name, shares) for name in RANKING_ROLES]
-    )
-    is_falling = models.profit(still or settings, "random", 1.0) < PROFIT.low
-    places = _PLACES_WHEN_FALLING if is_falling else _LABEL_PLACES
+    before = {name: models.profit(still or settings, name, shares) for name in RANKING_ROLES}
+    profit = PROFIT.stretched_to(list(before.values()))
+    places = _PLACES_WHEN_FALLING if before["random"][-1] < PROFIT.low else _LABEL_PLACES
     lines = [_line(name, shares, models.profit(settings, name, shares), places) for name in places]
     description = "Profit against the share of customers contacted, under four rankings."
     return line_chart(lines, CONTACTED, profit, description, marker=_budget(settings))

@@ -50,6 +50,9 @@ class Rollout:
     low: Floats
     high: Floats
 
+    def truth_at(self, share: float) -> float:
+        return float(np.interp(share, SHARES, self.truth))
+
 
 @dataclass(frozen=True)
 class Findings:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from causal_demo.arrays import Floats
-from causal_demo.lessons.campaigns.models import SHARES, Company, findings
+from causal_demo.lessons.campaigns.models import Company, findings
 from causal_demo.lessons.campaigns.settings import MESSES, SUBGROUPS, CampaignSettings
 from causal_demo.lessons.campaigns.universes import Subgroup, Universes
 from causal_demo.lessons.lesson import Figures
@@ -55,7 +55,7 @@ def estimate_label(found: Figures) -> str:
 def verdict(settings: CampaignSettings, found: Figures) -> str:
     if settings.share == 1:
         return _verdict_for_everybody(settings, found)
-    truth = np.interp(settings.share, SHARES, findings(settings.pick(Company)).rollout.truth)
+    truth = findings(settings.pick(Company)).rollout.truth_at(settings.share)
     return (
         f"{_verdict_for_everybody(settings, found)} That is for everybody; at "
         f"{percent(settings.share)}, A adds {dollars(truth)}."
