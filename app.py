@@ -1,35 +1,30 @@
 """The dashboard's navigation. Start it with `causal-demo` or `streamlit run app.py`."""
 
-from typing import Literal
+from causal_demo.ui.server import fit_on_one_thread
+
+fit_on_one_thread()  # It must come before the imports that load scikit-learn.
 
 import streamlit as st
 from starlette.middleware import Middleware
 
-from causal_demo.lessons import TITLES
-from causal_demo.ui import express
-from causal_demo.ui.classroom.membership import hold_back
-from causal_demo.ui.classroom.routes import routes
-from causal_demo.ui.frame import dress_page
-from causal_demo.ui.server import lifespan
+from causal_demo import dashboard
+from causal_demo.classroom.page.membership import hold_back
 from causal_demo.ui.static_files import CompressedFiles
-
-TOOLS = {"graph-lab": "Graph lab", "your-data": "Your data", "plan-a-test": "Plan a test"}
-CLASSROOM = ("present", "workshop", "homework")
+from causal_demo.ui.style import dress_page
 
 
 def main() -> None:
-    def page(
-        path: str, title: str, visibility: Literal["visible", "hidden"] = "visible"
-    ) -> st.Page:
-        script = f"pages/{path.replace('-', '_')}.py"
-        return st.Page(script, title=title, url_path=path, visibility=visibility)
-
     pages = [
-        st.Page("pages/home.py", title="Home", default=True),
-        *(page(path, title) for path, title in (TITLES | TOOLS).items()),
-        *(page(path, path.title(), "hidden") for path in CLASSROOM),
+        st.Page(
+            page.script,
+            title=page.title,
+            url_path=page.path,
+            visibility="visible" if page.is_in_menu else "hidden",
+        )
+        for page in dashboard.PAGES
     ]
-    current = st.navigation(pages, position="top")
+    home = st.Page("pages/home.py", title="Home", default=True)
+    current = st.navigation([home, *pages], position="top")
     dress_page(current.title)
     hold_back(current.url_path)
     current.run()
@@ -38,7 +33,7 @@ def main() -> None:
 # Without st.App, a link straight to a page bypasses this file when it is the first request.
 app = st.App(
     main,
-    lifespan=lifespan,
-    routes=[express.route(), *routes()],
+    lifespan=dashboard.lifespan,
+    routes=dashboard.routes(),
     middleware=[Middleware(CompressedFiles)],
 )

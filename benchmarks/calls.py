@@ -18,7 +18,7 @@ from benchmarks.browser import dashboard
 from benchmarks.generators import generate
 from benchmarks.visitor import arrive
 from causal_demo import Dag, analyze, qini, read_table, run_lesson
-from causal_demo.lessons import NAMES, find_lesson
+from causal_demo.lessons.catalogue import NAMES, find_lesson
 
 SEEDS = count(5_000, 100)
 

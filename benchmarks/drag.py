@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from urllib.parse import quote
 
 from benchmarks.browser import chromium, dashboard, open_tab, settle, slider, thumb_at, visit
-from causal_demo.lessons import NAMES
+from causal_demo.lessons.catalogue import NAMES
 
 PATHS = ["", *NAMES, "coupons?own_policy=rule", "graph-lab", "plan-a-test"]
 

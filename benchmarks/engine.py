@@ -58,9 +58,9 @@ def _on_treated(case, seed=0):
             "method": "Engine",
             "value": effect.value,
             "error": effect.std_error,
-            "margin": effect.margin,
+            "half_width": effect.half_width,
         },
-        {"method": "DoubleML", "value": value, "error": error, "margin": 1.96 * error},
+        {"method": "DoubleML", "value": value, "error": error, "half_width": 1.96 * error},
     ]
 
 
@@ -73,7 +73,7 @@ def treated():
     return {
         f"ACIC 2016, {method}": {
             "RMSE": rmse(r.miss),
-            "Intervals that hold": sum(r.miss <= r.margin),
+            "Intervals that hold": sum(r.miss <= r.half_width),
         }
         for method, r in runs.groupby("method", sort=False)
     }
@@ -89,7 +89,7 @@ def lalonde():
                 "Lowest": r.value.min(),
                 "Highest": r.value.max(),
                 "Largest standard error": r.error.max(),
-                "Hold 1,794": sum(abs(r.value - datasets.EXPERIMENTAL_LALONDE) <= r.margin),
+                "Hold 1,794": sum(abs(r.value - datasets.EXPERIMENTAL_LALONDE) <= r.half_width),
             }
     return table
 
@@ -144,9 +144,9 @@ TABLES = {f.__name__: f for f in (individual, simulated, treated, lalonde, publi
 
 
 def show(table):
-    frame = pd.DataFrame(table).T
-    cells = frame.map(lambda v: "" if v != v else f"{v:,.0f}" if abs(v) >= 100 else f"{v:.3g}")
-    print(f"| | {' | '.join(frame)} |\n|---{'|--:' * frame.shape[1]}|")
+    sheet = pd.DataFrame(table).T
+    cells = sheet.map(lambda v: "" if v != v else f"{v:,.0f}" if abs(v) >= 100 else f"{v:.3g}")
+    print(f"| | {' | '.join(sheet)} |\n|---{'|--:' * sheet.shape[1]}|")
     for name, row in cells.iterrows():
         print(f"| {name} | {' | '.join(row)} |", flush=True)
 

@@ -18,7 +18,7 @@ from benchmarks.browser import chromium, dashboard
 from benchmarks.contenders import SLIDERS, serving
 from benchmarks.latency import MARKS
 from benchmarks.visitor import arrive, download
-from causal_demo.lessons import NAMES
+from causal_demo.lessons.catalogue import NAMES
 
 JOIN_SECONDS, STAY_SECONDS, PAUSE_SECONDS = 30, 15, 3
 # A phone or a projector shows the scene alone. On a tall screen the open tab is in view too.

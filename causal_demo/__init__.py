@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from causal_demo.errors import DataError as DataError
     from causal_demo.graphs.dag import Dag as Dag
-    from causal_demo.lessons import run_lesson as run_lesson
+    from causal_demo.lessons.catalogue import run_lesson as run_lesson
     from causal_demo.methods.analysis import analyze as analyze
-    from causal_demo.methods.qini import qini as qini
+    from causal_demo.methods.decisions.qini import qini as qini
     from causal_demo.tables.files import read_table as read_table
     from causal_demo.tables.panel import make_panel as make_panel
 
@@ -18,9 +18,9 @@ _HOMES = {
     "DataError": "errors",
     "read_table": "tables.files",
     "make_panel": "tables.panel",
-    "qini": "methods.qini",
+    "qini": "methods.decisions.qini",
     "analyze": "methods.analysis",
-    "run_lesson": "lessons",
+    "run_lesson": "lessons.catalogue",
 }
 __all__ = list(_HOMES)
 

@@ -13,7 +13,6 @@ from typing import Any
 import click
 
 from causal_demo.errors import DataError
-from causal_demo.lessons import NAMES, find_lesson, run_lesson
 from causal_demo.words import listed, number
 
 
@@ -48,19 +47,31 @@ def main(context: click.Context, port: int | None, host: str | None) -> None:
 
     package = Path(__file__).parent
     # A wheel carries the dashboard inside the package; a checkout has it one level up.
-    home = package / "dashboard" if (package / "dashboard").is_dir() else package.parent
+    home = package / "_app" if (package / "_app").is_dir() else package.parent
     given = {"--server.port": port, "--server.address": host}
     options = [f"{flag}={value}" for flag, value in given.items() if value is not None]
     streamlit(["run", str(home / "app.py"), *options], prog_name="streamlit")
 
 
-@main.command(epilog=f"NAME is {listed(NAMES, 'or')}.")
+class _LessonCommand(click.Command):
+    """Loads the lessons only when its own help is asked for, so that other commands start fast."""
+
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        from causal_demo.lessons.catalogue import NAMES
+
+        self.epilog = f"NAME is {listed(NAMES, 'or')}."
+        super().format_epilog(ctx, formatter)
+
+
+@main.command(cls=_LessonCommand)
 @click.argument("name")
 @click.option("--set", "changes", multiple=True, metavar="KEY=VALUE", help="Change a setting.")
 @click.option("--settings", "list_settings", is_flag=True, help="List the settings and stop.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 def lesson(name: str, changes: tuple[str, ...], list_settings: bool, as_json: bool) -> None:
     """Print the figures and the verdict of a lesson's page."""
+    from causal_demo.lessons.catalogue import find_lesson, run_lesson
+
     story = find_lesson(name)
     if list_settings:
         for key, control in story.defaults.controls().items():
@@ -90,7 +101,7 @@ def homework(class_list: str, assignment: str, archive: Path, key: Path) -> None
     It asks for your passphrase, unless CAUSAL_DEMO_PASSPHRASE holds it. It writes homework.zip
     and answer-key.csv, unless you name other files.
     """
-    from causal_demo.lessons.homework import roster, saving, set_homework
+    from causal_demo.classroom.homework import roster, saving, set_homework
 
     students = roster.read_roster(class_list)
     # An option would leave the passphrase in the shell's history and in the list of processes.
@@ -147,11 +158,11 @@ def _key_and_value(change: str) -> tuple[str, str]:
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 def analyze(file: Path, report: Path | None, as_json: bool, **given: Any) -> None:
     """Estimate what an action did, from a CSV, TSV, Excel or Parquet file."""
-    from causal_demo.lessons.your_data import summary
-    from causal_demo.lessons.your_data.findings import examine
-    from causal_demo.lessons.your_data.question import Source
-    from causal_demo.lessons.your_data.recipe import read_flags
     from causal_demo.tables.files import read_file
+    from causal_demo.tools.your_data import summary
+    from causal_demo.tools.your_data.findings import examine
+    from causal_demo.tools.your_data.question import Source
+    from causal_demo.tools.your_data.recipe import read_flags
 
     options, question, extras, terms = read_flags(given)
     if report and report.resolve() == file.resolve():
@@ -167,7 +178,7 @@ def analyze(file: Path, report: Path | None, as_json: bool, **given: Any) -> Non
     found = summary.summarise(source, findings, extras, terms)
     click.echo(json.dumps(found, indent=2) if as_json else summary.as_text(findings, found))
     if report:
-        from causal_demo.reports.analysis import analysis_report
+        from causal_demo.tools.your_data.report import analysis_report
 
         try:
             report.write_text(analysis_report(source, findings, extras, terms), encoding="utf-8")

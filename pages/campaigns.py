@@ -1,134 +1,19 @@
 """Two teams claim the same sale. Who earned it?"""
 
-import streamlit as st
-
-from causal_demo.charts import campaigns as pictures
-from causal_demo.charts.campaigns_timeline import timeline_picture
-from causal_demo.lessons.campaigns import LESSON, maths, models, passages, sentences, toy
-from causal_demo.lessons.campaigns.models import Company
-from causal_demo.lessons.campaigns.sentences import dollars
-from causal_demo.lessons.campaigns.settings import BREAKERS, MESSES, CampaignSettings
-from causal_demo.lessons.campaigns.universes import universes
-from causal_demo.lessons.lesson import Figures
-from causal_demo.ui.controls import controls
-from causal_demo.ui.elements import Figure, chart, drawing, prose, verdict
-from causal_demo.ui.express import Frame
-from causal_demo.ui.lesson_page import LUCK, lesson_page, many_worlds, take_it_home
-
-UNIVERSE_CONTROLS = ["subgroup", "universe", "outcome"]
-WORLDS = 30
-
-
-def headline(_: CampaignSettings, found: Figures) -> list[Figure]:
-    interval = f"95% interval: {dollars(found['low'])} to {dollars(found['high'])}"
-    return [
-        Figure("Team A claims", "prediction", dollars(found["claimed"]), "a month for each user"),
-        Figure(
-            "A really adds", "truth", dollars(found["true_effect"]), sentences.truth_note(found)
-        ),
-        Figure(sentences.estimate_label(found), "causal", dollars(found["estimate"]), interval),
-    ]
-
-
-def why(settings: CampaignSettings) -> None:
-    ideal, test = st.columns(2, gap="large")
-    with ideal:
-        prose(f"#### Parallel universes\n{toy.universes_sentence()}\n\n{toy.table()}")
-    with test:
-        prose(f"#### An A/B test stands in\n{toy.lottery_sentence()}\n\n{toy.table((0, 1))}")
-    words, picture = st.columns(2, gap="large", vertical_alignment="center")
-    errors = models.claim_errors(settings)
-    with words:
-        prose(passages.MESSES)
-    with picture:
-        chart(pictures.messes_picture(settings, errors))
-    verdict(sentences.messes_verdict(settings, errors, models.figures(settings)["got_both"]))
-
-
-def windows(settings: CampaignSettings, _: CampaignSettings) -> Frame:
-    return Frame([timeline_picture(settings)], sentences.windows_sentence(settings))
-
-
-def the_logs(settings: CampaignSettings) -> None:
-    shown = windows(settings, settings)
-    prose(passages.LOGS)
-    controls(settings, ["cutoff"])
-    chart(shown.charts[0])
-    verdict(shown.verdict)
-    prose(sentences.markdown_table(models.followed_rows(settings)))
-    prose(passages.PANEL)
-    prose("#### The three tables, as they begin")
-    tables = models.logs(settings.pick(Company))._asdict()
-    for column, (name, table) in zip(st.columns([5, 4, 4]), tables.items(), strict=True):
-        with column:
-            prose(
-                f"**{name.capitalize()}**, {len(table):,} rows\n\n"
-                + sentences.markdown_table(table.head(5))
-            )
-
-
-def fix(settings: CampaignSettings) -> None:
-    prose(passages.UNIVERSES)
-    controls(settings, UNIVERSE_CONTROLS)
-    played = universes(settings)
-    if group := played.subgroups[settings.subgroup]:
-        levels, effects = st.columns(2, gap="large")
-        with levels:
-            chart(pictures.levels_picture(settings, group))
-        with effects:
-            chart(pictures.effect_picture(settings, group))
-    verdict(sentences.universe_verdict(settings, group))
-    prose(sentences.subgroup_table(settings, played))
-    if played.calibration:
-        prose(sentences.calibration_sentence(*played.calibration))
-        chart(pictures.calibration_picture(*played.calibration))
-
-
-def limits(settings: CampaignSettings) -> None:
-    words, picture = st.columns([3, 2], gap="large", vertical_alignment="center")
-    with words:
-        prose(passages.LIMITS)
-    with picture:
-        drawing(pictures.graph(settings))
-    notes = models.findings(settings.pick(Company)).notes
-    prose("#### What the analysis says of itself\n" + "\n".join(f"- {note}" for note in notes))
-
-
-def luck(settings: CampaignSettings) -> None:
-    prose(f"The same settings in {WORLDS} fresh worlds, a dot each. The tick is no error at all.")
-    worlds = many_worlds(LESSON, settings.of_the_data(), WORLDS)
-    chart(pictures.luck_picture(worlds))
-    verdict(sentences.luck_verdict(worlds))
-
-
-def the_maths(settings: CampaignSettings) -> None:
-    prose(passages.WORLD)
-    st.latex(maths.equations(settings))
-    prose(passages.ESTIMATORS)
-    st.latex(maths.ESTIMATORS)
-    take_it_home(LESSON, settings, maths.code(settings))
-
+from causal_demo.classroom.page.membership import classroom_link
+from causal_demo.lessons.campaigns import LESSON, page
+from causal_demo.lessons.page import lesson_page
+from causal_demo.lessons.tabs import LUCK
 
 lesson_page(
     LESSON,
-    standfirst="Team A sends a discount and tests it. Team B sends a newsletter to the same "
-    "list. What did A’s discount really add?",
-    main_controls=["share", *MESSES, *BREAKERS],
-    headline=headline,
-    picture=pictures.main_picture,
-    tabs={
-        "Why": why,
-        "The logs": the_logs,
-        "The fix": fix,
-        "The limits": limits,
-        LUCK: luck,
-        "The maths": the_maths,
+    {
+        "Why": page.why,
+        "The logs": page.the_logs,
+        "The fix": page.fix,
+        "The limits": page.limits,
+        LUCK: page.luck,
+        "The maths": page.the_maths,
     },
-    tab_frames={"The logs": windows},
-    controls_in_tabs=["cutoff", *UNIVERSE_CONTROLS],
-    memo_pictures=lambda settings: {
-        "What each mess does to the claim": pictures.messes_picture(
-            settings, models.claim_errors(settings)
-        )
-    },
+    beside_memo=classroom_link,
 )

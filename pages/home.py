@@ -2,36 +2,21 @@
 
 import streamlit as st
 
-from causal_demo.charts.seeing_vs_doing import home_picture
-from causal_demo.lessons import NAMES, find_lesson
-from causal_demo.lessons.plan_a_test import PLAN
-from causal_demo.lessons.seeing_vs_doing.models import figures
-from causal_demo.lessons.seeing_vs_doing.sentences import dollars, trend_verdict
+from causal_demo.dashboard import HOME_FRAMES
+from causal_demo.lessons.catalogue import LESSONS
 from causal_demo.lessons.seeing_vs_doing.settings import HomeSettings
+from causal_demo.lessons.seeing_vs_doing.teaser import teaser
+from causal_demo.tools.plan_a_test import PLAN
 from causal_demo.ui import elements
-from causal_demo.ui.controls import controls
-from causal_demo.ui.elements import Card, Figure
-from causal_demo.ui.express import Frame, offer
-from causal_demo.ui.link import answer_request
-from causal_demo.ui.stage import stage
-
-
-def frame(home: HomeSettings, _: HomeSettings) -> Frame:
-    settings = home.in_the_lesson()
-    found = figures(settings)
-    per = "in sales per $1,000 of marketing"
-    causal = dollars(found["adjusted_slope"])
-    headline = [
-        Figure("The forecast says", "prediction", dollars(found["pdp_slope"]), per),
-        Figure("What really happens", "truth", dollars(found["true_effect"]), per),
-        Figure("A causal method finds", "causal", causal, "from the very same stores"),
-    ]
-    return Frame([home_picture(settings)], trend_verdict(settings, found), headline)
+from causal_demo.ui.elements import Card
+from causal_demo.ui.live.channel import answer_request
+from causal_demo.ui.live.controls import controls
+from causal_demo.ui.live.layout import live_scene
 
 
 def scene(home: HomeSettings) -> None:
     controls(home, ["competition_to_marketing"])
-    shown = frame(home, home)
+    shown = teaser(home, home)
     elements.figures(shown.figures)
     elements.chart(shown.charts[0])
     elements.verdict(shown.verdict)
@@ -42,12 +27,14 @@ STANDFIRST = (
     "Each dot is a simulated store, so we know what marketing really does. Drag the slider."
 )
 
-frames = offer("home", HomeSettings(), frame)
-with st.container(key="home"), stage(TITLE, STANDFIRST, HomeSettings(), scene, frames) as request:
+with (
+    st.container(key="home"),
+    live_scene(TITLE, STANDFIRST, HomeSettings(), scene, HOME_FRAMES) as request,
+):
     elements.cards(
         [
-            Card(name, f"Lesson {place}", find_lesson(name).question)
-            for place, name in enumerate(NAMES, start=1)
+            Card(lesson.name, f"Lesson {place}", lesson.question)
+            for place, lesson in enumerate(LESSONS, start=1)
         ]
     )
     elements.cards(

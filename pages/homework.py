@@ -5,9 +5,9 @@ from urllib.parse import urlsplit
 
 import streamlit as st
 
+from causal_demo.classroom.homework import Homework, questions, set_homework
+from causal_demo.classroom.homework.roster import MOST_STUDENTS, Roster, read_roster
 from causal_demo.errors import DataError
-from causal_demo.lessons.homework import Homework, questions, set_homework
-from causal_demo.lessons.homework.roster import MOST_STUDENTS, Roster, read_roster
 from causal_demo.tables.files import Source
 from causal_demo.ui import heavy
 from causal_demo.ui.elements import notice, opening, prose, verdict

@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from causal_demo.lessons import NAMES
-from causal_demo.lessons.steps import PRESENTATIONS
+from causal_demo.classroom.decks import TITLES
+from causal_demo.classroom.page.membership import presentation_link
+from causal_demo.classroom.page.presentation import present
+from causal_demo.lessons.catalogue import NAMES
 from causal_demo.ui import elements
-from causal_demo.ui.classroom.membership import presentation_link
-from causal_demo.ui.classroom.presentation import present
 
 if (name := st.query_params.get("lesson")) in NAMES:
     present(name)
@@ -25,6 +25,6 @@ else:
                 kickers.get(key, "With your own numbers"),
                 title,
             )
-            for key, title in PRESENTATIONS.items()
+            for key, title in TITLES.items()
         ]
     )

@@ -11,8 +11,8 @@ import pandas as pd
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from causal_demo.lessons import find_lesson
-from causal_demo.lessons.settings import Choice, Slider
+from causal_demo.lessons.catalogue import find_lesson
+from causal_demo.settings import Choice, Slider
 
 ROOT = Path(__file__).parent.parent
 

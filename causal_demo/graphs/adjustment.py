@@ -28,7 +28,7 @@ class FrontDoor:
 
 
 @dataclass(frozen=True, eq=False)
-class Question:
+class Identification:
     """What does `treatment` do to `outcome`, in this graph?"""
 
     dag: Dag

@@ -70,9 +70,9 @@ class Dag:
         `[frozenset()]` means that none is needed, and `[]` that none exists. The treatment and
         the outcome default to those marked in the graph.
         """
-        from causal_demo.graphs.adjustment import Question
+        from causal_demo.graphs.adjustment import Identification
 
-        return Question.of(self, treatment, outcome).minimal_sets(limit)
+        return Identification.of(self, treatment, outcome).minimal_sets(limit)
 
     @property
     def ends(self) -> tuple[str, ...]:

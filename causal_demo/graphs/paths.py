@@ -7,7 +7,7 @@ from itertools import islice, pairwise
 
 import networkx as nx
 
-from causal_demo.graphs.adjustment import Question
+from causal_demo.graphs.adjustment import Identification
 from causal_demo.graphs.dag import Dag, Edge
 
 MOST_PATHS = 40
@@ -62,7 +62,7 @@ def network(dag: Dag) -> nx.DiGraph:
     return graph
 
 
-def trace_paths(question: Question, adjusted: Set[str]) -> Paths:
+def trace_paths(question: Identification, adjusted: Set[str]) -> Paths:
     """However many paths there are, the list holds each fault: a biasing path if a back door is
     open, and a causal path through each adjusted mediator."""
     arrows, treatment, outcome = question.graph, question.treatment, question.outcome
@@ -92,7 +92,7 @@ def _shortest(graph: nx.Graph, start: object, end: object) -> Iterator[tuple[str
 
 
 def _open_back_doors(
-    question: Question, adjusted: Set[str], opens: Set[str]
+    question: Identification, adjusted: Set[str], opens: Set[str]
 ) -> Iterator[tuple[str, ...]]:
     """Search a graph of (variable, whether an arrowhead led there), whose walks are all open."""
     start, end = (question.treatment, False), (question.outcome, True)

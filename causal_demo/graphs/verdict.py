@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass
 from typing import Literal
 
-from causal_demo.graphs.adjustment import Question
+from causal_demo.graphs.adjustment import Identification
 from causal_demo.graphs.paths import Path, Paths
 from causal_demo.words import listed
 
@@ -27,7 +27,7 @@ def named(names: Iterable[str], most: int = 4) -> str:
 
 
 def judge(
-    question: Question, adjusted: Set[str], paths: Paths, sets: Sequence[frozenset[str]]
+    question: Identification, adjusted: Set[str], paths: Paths, sets: Sequence[frozenset[str]]
 ) -> Verdict:
     """The verdict on `adjusted`, given its `paths` and the question's minimal `sets`."""
     if barred := question.in_order(question.forbidden & adjusted):
@@ -45,7 +45,7 @@ def judge(
     return Verdict(None, f"Adjusting for {names} closes every biasing path and no causal one.")
 
 
-def _after_the_treatment(question: Question, barred: Sequence[str], paths: Paths) -> Verdict:
+def _after_the_treatment(question: Identification, barred: Sequence[str], paths: Paths) -> Verdict:
     advice = f"Remove {named(barred)} from the adjustment."
     for path in paths.listed:
         if path.is_causal and path.held:
@@ -66,7 +66,7 @@ def _after_the_treatment(question: Question, barred: Sequence[str], paths: Paths
     return Verdict("descendant", reason, advice)
 
 
-def _open_path(question: Question, adjusted: Set[str], path: Path) -> tuple[Fault, str]:
+def _open_path(question: Identification, adjusted: Set[str], path: Path) -> tuple[Fault, str]:
     if path.opened:
         collider = path.opened[0]
         openers = question.in_order(question.graph.downstream(collider) & adjusted)
@@ -82,7 +82,7 @@ def _opens_collider(opener: str, collider: str, path: Path) -> str:
     return f"Adjusting for “{opener}”, {what}, opens a path: {path}."
 
 
-def _advice(question: Question, adjusted: Set[str], sets: Sequence[frozenset[str]]) -> str:
+def _advice(question: Identification, adjusted: Set[str], sets: Sequence[frozenset[str]]) -> str:
     if not sets:
         return "No set of measured variables can remove the bias."
     for names in sets:

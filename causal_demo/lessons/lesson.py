@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from typing import Generic, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 import pandas as pd
 from joblib import Parallel, delayed, effective_n_jobs
 
-from causal_demo.lessons.settings import LessonSettings, Presets
+from causal_demo.settings import LessonSettings, Presets
+
+if TYPE_CHECKING:
+    from causal_demo.lessons.view import View
 
 S = TypeVar("S", bound=LessonSettings)
 Figures = dict[str, float]
@@ -24,13 +27,17 @@ class LessonResult:
 class Lesson(Generic[S]):
     """A story: settings in; figures, a verdict on them, and the analyst's table out."""
 
+    # Also its address, and the name of its script in `pages`.
     name: str
+    title: str
     question: str
     defaults: S
     presets: Presets
     figures: Callable[[S], Figures]
     verdict: Callable[[S, Figures], str]
     data: Callable[[S], pd.DataFrame]
+    # A function, so that the library and the command load no chart library.
+    view: Callable[[], "View[S]"]
     # False where the figures follow from a formula, and no seed enters them.
     is_simulated: bool = True
 

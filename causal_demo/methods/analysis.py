@@ -8,10 +8,10 @@ import pandas as pd
 from sklearn.base import BaseEstimator
 
 from causal_demo.errors import DataError
-from causal_demo.methods.crossfit import Progress
+from causal_demo.methods.checks.overlap import Estimand
 from causal_demo.methods.fitting import Models, fit_study
 from causal_demo.methods.notes import assumptions, judge_overlap
-from causal_demo.methods.overlap import Estimand
+from causal_demo.methods.progress import Progress
 from causal_demo.methods.result import Analysis
 from causal_demo.tables.labels import quoted
 from causal_demo.tables.study import make_study

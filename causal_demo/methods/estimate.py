@@ -20,16 +20,16 @@ class Estimate:
     degrees_of_freedom: float = inf
 
     @property
-    def margin(self) -> float:
+    def half_width(self) -> float:
         return float(stdtrit(self.degrees_of_freedom, 0.975)) * self.std_error
 
     @property
     def low(self) -> float:
-        return self.value - self.margin
+        return self.value - self.half_width
 
     @property
     def high(self) -> float:
-        return self.value + self.margin
+        return self.value + self.half_width
 
     def as_row(self) -> dict[str, float]:
         return {

@@ -8,10 +8,10 @@ from sklearn.base import BaseEstimator
 
 from causal_demo.arrays import Array, Flags, Floats
 from causal_demo.errors import DataError
-from causal_demo.methods.crossfit import Progress, stage
-from causal_demo.methods.outcomes import OutcomeModels, fit_outcomes
-from causal_demo.methods.overlap import Estimand, comparable_rows, find_gaps, shares_of
-from causal_demo.methods.propensities import PropensityModels, fit_propensities
+from causal_demo.methods.checks.overlap import Estimand, comparable_rows, find_gaps, shares_of
+from causal_demo.methods.models.outcomes import OutcomeModels, fit_outcomes
+from causal_demo.methods.models.propensities import PropensityModels, fit_propensities
+from causal_demo.methods.progress import Progress, portion
 from causal_demo.methods.scores import Contrast, Residuals, Scores, contrast_per_unit
 from causal_demo.tables.labels import quoted
 from causal_demo.tables.study import Study
@@ -101,10 +101,10 @@ def _fit_arms(study: Study, models: Models, progress: Progress | None) -> ArmsFi
     shape, shares = (len(study.action), len(study.arms)), shares_of(study)
     outcomes = chances = None
     if study.features and not study.randomized:
-        learning = stage(progress, "Learning who was treated", 0, 0.35)
+        learning = portion(progress, "Learning who was treated", 0, 0.35)
         chances = fit_propensities(study, models.treatment, learning)
     if study.features:
-        learning = stage(progress, "Learning the outcome", 0.35 if chances else 0, 1)
+        learning = portion(progress, "Learning the outcome", 0.35 if chances else 0, 1)
         outcomes = fit_outcomes(study, study.outcome, models.outcome, learning)
     means = np.bincount(study.action, study.outcome) / np.bincount(study.action)
     predictions = outcomes.held_out if outcomes else np.broadcast_to(means, shape)
@@ -119,13 +119,13 @@ def _fit_arms(study: Study, models: Models, progress: Progress | None) -> ArmsFi
 
 
 def _fit_amount(study: Study, models: Models, progress: Progress | None) -> AmountFit:
-    learning = stage(progress, "Learning who got how much", 0, 0.5)
+    learning = portion(progress, "Learning who got how much", 0, 0.5)
     action = residual_of_amount(study, study.action, models, learning)
     if action.var() < LEAST_FREE_VARIANCE * study.action.var():
         raise DataError(
             f"The covariates all but fix {quoted(study.treatment_name)}, so its effect cannot be "
             "separated from theirs. Remove any covariate that restates it, or vary it at random."
         )
-    learning = stage(progress, "Learning the outcome", 0.5, 1)
+    learning = portion(progress, "Learning the outcome", 0.5, 1)
     outcome = residual_of(study, study.outcome, models.outcome, learning)
     return AmountFit(Residuals(action, outcome, np.ones(len(action), dtype=bool)))

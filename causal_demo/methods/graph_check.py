@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from causal_demo.errors import DataError
-from causal_demo.graphs.adjustment import Question
+from causal_demo.graphs.adjustment import Identification
 from causal_demo.graphs.dag import Dag
 from causal_demo.graphs.separation import implied_independences
 from causal_demo.graphs.verdict import named
-from causal_demo.methods.independence import Variable, dependence
+from causal_demo.methods.checks.independence import Variable, dependence
 from causal_demo.words import counted, number
 
 MOST_ROWS = 10_000
@@ -39,7 +39,7 @@ class GraphCheck:
 
 def check_graph(
     dag: Dag,
-    frame: pd.DataFrame,
+    table: pd.DataFrame,
     treatment: str | None = None,
     outcome: str | None = None,
     *,
@@ -51,39 +51,41 @@ def check_graph(
     `columns` says which column a variable stands for, where their names differ. The p-values are
     corrected by Holm's method, so a true graph is contradicted about one time in 20 at most.
     """
-    column_of = match_columns(dag, frame, columns)
+    column_of = match_columns(dag, table, columns)
     node_of: dict[str | None, str] = {column: node for node, column in column_of.items()}
-    question = Question.of(dag, node_of.get(treatment, treatment), node_of.get(outcome, outcome))
+    question = Identification.of(
+        dag, node_of.get(treatment, treatment), node_of.get(outcome, outcome)
+    )
     for name in dag.hidden & {question.treatment, question.outcome}:
         raise DataError(f"“{name}” is marked as hidden, but the question needs it. Unmark it.")
     sets = [
         tuple(column_of[name] for name in question.in_order(names))
         for names in question.minimal_sets()
     ]
-    complete = frame[sorted({column for names in sets for column in names})].notna().sum()
+    complete = table[sorted({column for names in sets for column in names})].notna().sum()
     adjustment = min(sets, key=lambda s: (len(s), -complete[list(s)].sum()), default=None)
     claims = [
         (column_of[a], column_of[b], sorted(column_of[name] for name in given))
         for a, b, given in implied_independences(dag)
     ]
-    tests = _test(claims[:MOST_TESTS], frame[sorted(column_of.values())])
+    tests = _test(claims[:MOST_TESTS], table[sorted(column_of.values())])
     sentences = [
         *_on_adjusting(question, adjustment, column_of),
-        *_on_the_tests(tests, len(claims), len(frame)),
+        *_on_the_tests(tests, len(claims), len(table)),
     ]
-    if unused := question.in_order(dag.hidden.intersection(frame.columns)):
+    if unused := question.in_order(dag.hidden.intersection(table.columns)):
         sentences.append(f"In your table but marked as hidden, and so not used: {named(unused)}.")
     ends = column_of[question.treatment], column_of[question.outcome]
     return GraphCheck(*ends, adjustment, sentences, tests)
 
 
 def match_columns(
-    dag: Dag, frame: pd.DataFrame, columns: Mapping[str, str] | None = None
+    dag: Dag, table: pd.DataFrame, columns: Mapping[str, str] | None = None
 ) -> dict[str, str]:
     """The column of each variable not marked as hidden. Nothing is guessed: a near miss asks."""
     dag.require(*(columns or {}))
     column_of = {name: (columns or {}).get(name, name) for name in dag.measured}
-    headers, wanted = list(frame.columns), list(column_of.values())
+    headers, wanted = list(table.columns), list(column_of.values())
     spare = {str(header).casefold(): header for header in headers if header not in wanted}
     questions = []
     for column in wanted:
@@ -101,12 +103,12 @@ def match_columns(
     return column_of
 
 
-def _test(claims: list[tuple[str, str, list[str]]], frame: pd.DataFrame) -> pd.DataFrame:
-    if len(frame) > MOST_ROWS:
+def _test(claims: list[tuple[str, str, list[str]]], table: pd.DataFrame) -> pd.DataFrame:
+    if len(table) > MOST_ROWS:
         # Drawn from an order that the rows' contents fix, so sorting the file changes nothing.
-        order = np.argsort(pd.util.hash_pandas_object(frame, index=False).to_numpy())
-        frame = frame.iloc[np.random.default_rng(0).choice(order, MOST_ROWS, replace=False)]
-    variables = {name: Variable.of(frame[name]) for name in frame.columns}
+        order = np.argsort(pd.util.hash_pandas_object(table, index=False).to_numpy())
+        table = table.iloc[np.random.default_rng(0).choice(order, MOST_ROWS, replace=False)]
+    variables = {name: Variable.of(table[name]) for name in table.columns}
     rows = [
         {"first": a, "second": b, "given": ", ".join(given)}
         | vars(dependence(variables[a], variables[b], [variables[name] for name in given]))
@@ -122,7 +124,7 @@ def _test(claims: list[tuple[str, str, list[str]]], frame: pd.DataFrame) -> pd.D
 
 
 def _on_adjusting(
-    question: Question, adjustment: tuple[str, ...] | None, column_of: Mapping[str, str]
+    question: Identification, adjustment: tuple[str, ...] | None, column_of: Mapping[str, str]
 ) -> list[str]:
     if adjustment is None:
         return [

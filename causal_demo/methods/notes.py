@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from causal_demo.methods.overlap import Estimand, who_is_left_out
+from causal_demo.methods.checks.overlap import Estimand, who_is_left_out
 from causal_demo.methods.scores import Contrast
 from causal_demo.tables.labels import quoted, some_of
 from causal_demo.tables.study import Study

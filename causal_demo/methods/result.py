@@ -11,17 +11,22 @@ from numpy.typing import ArrayLike
 
 from causal_demo.arrays import Array, Floats
 from causal_demo.errors import DataError
-from causal_demo.methods.allocation import best_arms
-from causal_demo.methods.crossfit import Progress, stage
-from causal_demo.methods.dose import dose_curve
+from causal_demo.methods.checks.overlap import Estimand, balance_table, overlap_table
+from causal_demo.methods.checks.sensitivity import (
+    Sensitivity,
+    Strength,
+    sensitivity_of,
+    strength_of,
+)
+from causal_demo.methods.checks.subgroups import subgroup_effects
+from causal_demo.methods.decisions.allocation import best_arms
+from causal_demo.methods.decisions.ranking import Ranking, judge_ranking
+from causal_demo.methods.designs.dose_curve import dose_curve
 from causal_demo.methods.estimate import Estimate, estimate_mean
 from causal_demo.methods.fitting import AmountFit, ArmsFit, Models, fit_study, residual_of_amount
-from causal_demo.methods.individual import FOLD_INFLATION, EffectModel, fit_effects
-from causal_demo.methods.overlap import Estimand, balance_table, overlap_table
-from causal_demo.methods.ranking import Ranking, judge_ranking
+from causal_demo.methods.models.effects import FOLD_INFLATION, EffectModel, fit_effects
+from causal_demo.methods.progress import Progress, portion
 from causal_demo.methods.scores import Contrast, Scores
-from causal_demo.methods.sensitivity import Sensitivity, Strength, sensitivity_of, strength_of
-from causal_demo.methods.subgroups import subgroup_effects
 from causal_demo.tables.features import encode
 from causal_demo.tables.labels import label_key, quoted, read_labels, some_of
 from causal_demo.tables.roles import as_numbers, column_of
@@ -103,7 +108,7 @@ class Analysis:
                     self.study,
                     self.fit.residuals(arm),
                     self.fit.rival_effects()[:, arm],
-                    stage(progress, "Learning who responds", *span),
+                    portion(progress, "Learning who responds", *span),
                 )
 
     def held_out_effects(self) -> pd.DataFrame:

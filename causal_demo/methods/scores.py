@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from causal_demo.arrays import Flags, Floats
+from causal_demo.methods.checks.overlap import Estimand
 from causal_demo.methods.estimate import Estimate, estimate_mean
-from causal_demo.methods.overlap import Estimand
 from causal_demo.tables.study import Study
 
 

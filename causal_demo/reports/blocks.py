@@ -5,12 +5,22 @@ from dataclasses import dataclass
 
 from causal_demo.charts.chart import Chart
 from causal_demo.charts.palette import Role
-from causal_demo.lessons.your_data.sentences import Verdict
 
 
 @dataclass(frozen=True)
 class Heading:
     text: str
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """A short `lead`, to be set in bold, and what backs it. Both are plain text."""
+
+    lead: str
+    rest: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.lead} {self.rest}".strip()
 
 
 @dataclass(frozen=True)

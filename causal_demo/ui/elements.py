@@ -10,18 +10,8 @@ import pyarrow as pa
 import streamlit as st
 
 from causal_demo.charts.chart import LISTING, Chart, Columns
-from causal_demo.charts.palette import Role
+from causal_demo.charts.frame import Figure
 from causal_demo.words import CURRENCIES, with_bold
-
-
-@dataclass(frozen=True)
-class Figure:
-    """A headline number, in the colour of its role."""
-
-    label: str
-    role: Role
-    value: str
-    note: str = ""
 
 
 @dataclass(frozen=True)

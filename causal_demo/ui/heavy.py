@@ -10,7 +10,7 @@ import streamlit as st
 from cachetools import LRUCache
 from joblib import cpu_count, parallel_config
 
-from causal_demo.lessons.settings import Settings
+from causal_demo.settings import Settings
 from causal_demo.words import counted
 
 PATIENCE_SECONDS = 0.4

@@ -13,7 +13,6 @@ import traceback
 from base64 import b64encode
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from importlib.resources import files
 
 import streamlit as st
 from starlette.formparsers import MultiPartParser
@@ -22,6 +21,7 @@ from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileMan
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from causal_demo.errors import DataError
+from causal_demo.ui.style import asset
 
 _SWEEP_SECONDS = 5
 # For each session that holds data: when its browser was last connected, and how to wipe it.
@@ -100,6 +100,6 @@ def download(label: str, name: str, content: Callable[[], bytes], *, primary: bo
     with st.spinner("Writing the file…"):
         data = {"name": name, "content": b64encode(content()).decode()}
     st.session_state["downloads"] = count = st.session_state.get("downloads", 0) + 1
-    script = (files("causal_demo.ui") / "assets" / "download.js").read_text(encoding="utf-8")
+    script = asset(__file__, "download.js")
     save = st.components.v2.component("causal_demo_download", js=script)
     save(key=f"link-download-{count}", data=data)

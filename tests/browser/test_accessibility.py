@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.browser import PHONE, PROJECTOR, open_tab
-from causal_demo.lessons import NAMES
+from causal_demo.lessons.catalogue import NAMES
 from tests.support import unavailable
 
 AXE = Path(sys.prefix) / "node_modules" / "axe-core" / "axe.min.js"

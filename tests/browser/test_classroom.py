@@ -9,8 +9,8 @@ from playwright.sync_api import expect
 
 from benchmarks.browser import CLASSROOM_HOST, PHONE, PROJECTOR, settle, slider
 from benchmarks.drag import drag
-from causal_demo.lessons import NAMES
-from causal_demo.lessons.steps import PRESENTATIONS, find_steps
+from causal_demo.classroom.decks import DECKS, TITLES
+from causal_demo.lessons.catalogue import NAMES
 
 MARKETING = "present?lesson=seeing-vs-doing"
 ANSWER = re.compile(r"1,500|The truth|Causal estimate|blocked mediator")
@@ -208,7 +208,7 @@ def test_a_room_moves_on_to_the_workshop_decides_and_closes(open_page, new_phone
     choose(phone, "likeliest to buy")
     expect(phone.locator(".own")).to_contain_text("Promises")
     press(presenter, "PageDown")
-    steps = find_steps("workshop")
+    steps = DECKS["workshop"]
     settings = steps.defaults.changed(
         {"currency": "eur", "customers": 250_000, "margin": 40, "cost": 3}
     )
@@ -232,7 +232,7 @@ def test_from_the_home_page_every_step_fits_a_projector_and_a_phone(open_page, s
     """One test, because loading the dashboard in a new browser costs more than a lesson's steps."""
     page = open_page("")
     page.get_by_role("link", name="Let a room guess first").click()
-    for name, title in PRESENTATIONS.items():
+    for name, title in TITLES.items():
         if name == NAMES[0]:
             page.locator(".cards").get_by_role("link", name=title).click()
             open_room(page)
@@ -243,7 +243,7 @@ def test_from_the_home_page_every_step_fits_a_projector_and_a_phone(open_page, s
                 page.locator(".bar").get_by_role("link", name=title).click()
             settle(page)
         with subtests.test(name):
-            steps = find_steps(name)
+            steps = DECKS[name]
             forwards_on_a_projector(page, steps.kinds)
             live = next(key for key in steps.sliders if key not in steps.defaults.slow_settings())
             result = drag(page, live, seconds=60, until_redraws=5)

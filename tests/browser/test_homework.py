@@ -4,8 +4,8 @@ import re
 from playwright.sync_api import expect
 
 from benchmarks.browser import PHONE
-from causal_demo.lessons.homework import set_homework
-from causal_demo.lessons.homework.roster import read_roster
+from causal_demo.classroom.homework import set_homework
+from causal_demo.classroom.homework.roster import read_roster
 
 PASSPHRASE = "tulip gravel orbit mango"
 

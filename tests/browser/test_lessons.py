@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from benchmarks.browser import settle
 from benchmarks.drag import LIVE_SLIDERS, drag
-from causal_demo.lessons import NAMES
+from causal_demo.lessons.catalogue import NAMES
 
 every_page = pytest.mark.parametrize("path", ["", *NAMES])
 

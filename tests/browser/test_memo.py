@@ -5,9 +5,9 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.browser import PHONE, settle, slider
-from causal_demo.lessons import NAMES, find_lesson
-from causal_demo.lessons.plan_a_test import PLAN
-from causal_demo.lessons.settings import Slider
+from causal_demo.lessons.catalogue import NAMES, find_lesson
+from causal_demo.settings import Slider
+from causal_demo.tools.plan_a_test import PLAN
 
 
 def shown(page):

@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.browser import CLASSROOM_HOST, PROJECTOR, dashboard, settle
-from causal_demo.lessons import NAMES
+from causal_demo.lessons.catalogue import NAMES
 
 
 def test_a_lesson_can_be_the_first_request_and_no_page_makes_an_outside_one(browser):

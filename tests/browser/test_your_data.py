@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from benchmarks.browser import PHONE, PROJECTOR, thumb_at
 from causal_demo import read_table
 from tests.browser.test_accessibility import faults
-from tests.your_data.exports import ACTION, CONTROL, OFFER, OUTCOME, awkward_export
+from tests.tools.your_data.exports import ACTION, CONTROL, OFFER, OUTCOME, awkward_export
 
 
 @pytest.fixture

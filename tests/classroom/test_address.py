@@ -1,7 +1,7 @@
 import pytest
 
-from causal_demo.ui.classroom import address
-from causal_demo.ui.classroom.address import best_address, invitation
+from causal_demo.classroom import address
+from causal_demo.classroom.address import best_address, invitation
 
 LOCAL = "http://localhost:8501/present"
 

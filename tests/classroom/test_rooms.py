@@ -4,8 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from causal_demo import DataError
-from causal_demo.lessons.steps import Answer, Question, Step
-from causal_demo.rooms import (
+from causal_demo.classroom.rooms import (
     HOUR,
     CodeTakenError,
     Limits,
@@ -14,9 +13,10 @@ from causal_demo.rooms import (
     Rooms,
     Showing,
 )
+from causal_demo.lessons.slides import Answer, Ballot, Step
 
 CODE = "K7PX3"
-QUESTION = Question("Up or down?", ("Up", "Down"), "Think.")
+QUESTION = Ballot("Up or down?", ("Up", "Down"), "Think.")
 
 
 class Clock:

@@ -4,10 +4,10 @@ from dataclasses import asdict
 import pytest
 
 from causal_demo import run_lesson
-from causal_demo.charts.steps import picture_for
-from causal_demo.lessons.workshop.policies import policies
-from causal_demo.lessons.workshop.settings import WorkshopSettings
-from causal_demo.lessons.workshop.steps import STEPS
+from causal_demo.classroom.decks import DECKS
+from causal_demo.classroom.workshop.policies import policies
+from causal_demo.classroom.workshop.settings import WorkshopSettings
+from causal_demo.classroom.workshop.slides import STEPS
 from tests.support import assert_centred_on, extremes
 
 EXTREMES = [
@@ -19,7 +19,7 @@ EXTREMES = [
 
 def everything_said(settings):
     steps = [asdict(STEPS.step(kind, settings)) for kind in STEPS.kinds]
-    pictures = [picture_for("workshop", kind, settings) for kind in STEPS.kinds]
+    pictures = [DECKS["workshop"].picture(kind, settings) for kind in STEPS.kinds]
     tables = [t.to_csv() for p in pictures if not isinstance(p, str) for t in p.tables.values()]
     return repr([steps, tables])
 
@@ -60,6 +60,6 @@ def test_at_every_extreme_the_right_choice_delivers_most_and_every_bar_fits_its_
         for place in STEPS.answer(settings).right:
             assert delivered[place] == pytest.approx(max(delivered))
         assert not re.search(r"\b(nan|inf)\b", everything_said(settings)), settings
-        chart = picture_for("workshop", "reveal", settings)
+        chart = DECKS["workshop"].picture("reveal", settings)
         low, high = chart.spec["layer"][1]["encoding"]["x"]["scale"]["domain"]
         assert chart.tables["rows"]["value"].between(low, high).all(), settings

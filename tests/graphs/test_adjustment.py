@@ -3,7 +3,7 @@ from itertools import combinations, pairwise, product
 import pytest
 
 from causal_demo import Dag, DataError
-from causal_demo.graphs.adjustment import FrontDoor, Instrument, Question
+from causal_demo.graphs.adjustment import FrontDoor, Identification, Instrument
 from causal_demo.graphs.dag import MOST_NODES, MOST_SETS
 from causal_demo.graphs.paths import trace_paths
 from causal_demo.graphs.verdict import judge
@@ -16,7 +16,7 @@ from tests.graphs.strategies import (
 
 
 def verdict(text, *adjusted):
-    question = Question.of(Dag.parse(text), "T", "Y")
+    question = Identification.of(Dag.parse(text), "T", "Y")
     paths = trace_paths(question, set(adjusted))
     return judge(question, set(adjusted), paths, question.minimal_sets())
 
@@ -55,7 +55,7 @@ def test_the_verdict_names_the_fault_and_its_path(text, adjusted, fault, words):
 @pytest.mark.parametrize("seed", range(40))
 def test_verdicts_paths_and_sets_agree_with_brute_force(seed):
     dag = random_question(seed, density=0.7 if seed % 5 == 0 else 0.4)
-    question, sets, valid = Question.of(dag), dag.adjustment_sets(), []
+    question, sets, valid = Identification.of(dag), dag.adjustment_sets(), []
     for adjusted in candidate_sets(dag):
         expected, paths = is_valid_by_enumeration(dag, adjusted), trace_paths(question, adjusted)
         assert question.is_valid(adjusted) == expected
@@ -80,7 +80,7 @@ def test_the_densest_and_the_most_layered_graphs_are_answered():
     layers = [names[start : start + 4] for start in range(0, MOST_NODES, 4)]
     layered = [edge for pair in pairwise(layers) for edge in product(*pair)]
     for edges in (combinations(names, 2), layered):
-        question = Question.of(Dag(tuple(names), tuple(edges)), "v30", "v59")
+        question = Identification.of(Dag(tuple(names), tuple(edges)), "v30", "v59")
         assert question.is_valid(question.minimal_sets()[0])
         paths = trace_paths(question, frozenset())
         assert paths.biasing
@@ -110,5 +110,5 @@ def test_a_question_that_cannot_be_asked_is_refused(nodes, ends, message):
     ],
 )
 def test_instruments_and_front_doors(text, instrument, door):
-    question = Question.of(Dag.parse(f"{text}; T <-> Y"), "T", "Y")
+    question = Identification.of(Dag.parse(f"{text}; T <-> Y"), "T", "Y")
     assert (question.instrument(), question.front_door()) == (instrument, door)

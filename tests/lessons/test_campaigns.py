@@ -5,11 +5,11 @@ import pandas as pd
 import pytest
 
 from causal_demo import run_lesson
-from causal_demo.charts.campaigns import main_picture
-from causal_demo.charts.campaigns_timeline import timeline_picture
 from causal_demo.lessons.campaigns import models, sentences, toy
+from causal_demo.lessons.campaigns.charts import main_picture
 from causal_demo.lessons.campaigns.models import Company
 from causal_demo.lessons.campaigns.settings import BREAKERS, CLEAN, MESSES, CampaignSettings
+from causal_demo.lessons.campaigns.timeline_chart import timeline_picture
 from causal_demo.lessons.campaigns.universes import universes
 from causal_demo.simulation.campaigns import CampaignWorld, eve_of
 from tests.support import assert_centred_on, fresh_worlds, render, words_on
@@ -98,7 +98,7 @@ def test_chances_of_buying_are_calibrated_on_held_out_users():
 
 
 def test_the_rollout_runs_from_nothing_to_the_headline_figures():
-    found = models.findings(DEFAULT.pick(Company))
+    found = models.evaluate(DEFAULT.pick(Company))
     curves = {"true_effect": found.rollout.truth} | vars(found.rollout)
     for key in ("true_effect", "estimate", "low", "high"):
         assert curves[key][[0, -1]] == pytest.approx([0, found.figures[key]])

@@ -8,7 +8,7 @@ from sklearn.ensemble import GradientBoostingRegressor
 
 from causal_demo import DataError, run_lesson
 from causal_demo.lessons.coupons import LESSON, helping, models, sentences
-from causal_demo.methods.bands import band_table, cut_bands, flat_table
+from causal_demo.methods.decisions.bands import band_table, cut_bands, flat_table
 from causal_demo.simulation.coupons import COUPONS, CouponWorld
 from tests.support import assert_centred_on, fresh_worlds, settings_to_try
 
@@ -113,7 +113,7 @@ def test_in_an_experiment_only_bands_that_see_the_coupon_hide_its_effect():
     assert np.mean([test.truth for test in tests]) == pytest.approx(326, abs=10)
     for test in tests:
         assert abs(test.blind_bands.value - test.truth) < 4 * test.blind_bands.std_error
-        assert test.blind_bands.margin < test.no_bands.margin
+        assert test.blind_bands.half_width < test.no_bands.half_width
         assert test.seeing_bands.value < test.truth / 3
 
 

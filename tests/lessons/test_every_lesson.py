@@ -7,7 +7,7 @@ from click.testing import CliRunner
 
 from causal_demo import run_lesson
 from causal_demo.cli import main
-from causal_demo.lessons import NAMES, find_lesson
+from causal_demo.lessons.catalogue import NAMES, find_lesson
 from tests.support import render, settings_to_try, words_on
 
 NOT_A_NUMBER = re.compile(r"\b(nan|inf)\b", re.IGNORECASE)

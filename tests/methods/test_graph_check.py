@@ -69,22 +69,22 @@ def test_a_hidden_confounder_leaves_no_set():
 
 
 def test_a_large_table_is_sampled_alike_in_any_order():
-    frame = customers(3 * MOST_ROWS)
-    tests = check_graph(TRUE, frame).tests
+    table = customers(3 * MOST_ROWS)
+    tests = check_graph(TRUE, table).tests
     assert tests["rows"].max() == MOST_ROWS
-    pd.testing.assert_frame_equal(tests, check_graph(TRUE, frame.iloc[::-1, ::-1]).tests)
+    pd.testing.assert_frame_equal(tests, check_graph(TRUE, table.iloc[::-1, ::-1]).tests)
 
 
 def test_a_large_graph_gets_the_simplest_tests():
     names = [f"c{n}" for n in range(20)]
-    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(200, 20)).cumsum(1), columns=names)
-    check = check_graph(Dag(tuple(names), tuple(pairwise(names))), frame, "c0", "c19")
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(200, 20)).cumsum(1), columns=names)
+    check = check_graph(Dag(tuple(names), tuple(pairwise(names))), table, "c0", "c19")
     assert len(check.tests) == MOST_TESTS
     assert f"Of 171 possible tests, the {MOST_TESTS} simplest were tried." in check.sentences
 
 
 @pytest.mark.parametrize(
-    "frame",
+    "table",
     [
         customers(0),
         customers(10),
@@ -94,8 +94,8 @@ def test_a_large_graph_gets_the_simplest_tests():
         customers().assign(email=[f"id{n}" for n in range(2_000)]),
     ],
 )
-def test_what_cannot_be_tested_is_said_to_be(frame):
-    assert "could not be made" in " ".join(check_graph(TRUE, frame).sentences)
+def test_what_cannot_be_tested_is_said_to_be(table):
+    assert "could not be made" in " ".join(check_graph(TRUE, table).sentences)
 
 
 def test_dates_and_nullable_columns_test_like_plain_ones():

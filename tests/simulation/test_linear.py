@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from causal_demo import Dag, DataError
-from causal_demo.graphs.adjustment import Question
-from causal_demo.methods.linear_effects import by_adjustment, by_front_door, by_instrument
-from causal_demo.methods.regression import least_squares, r_squared
+from causal_demo.graphs.adjustment import Identification
+from causal_demo.methods.linear.effects import by_adjustment, by_front_door, by_instrument
+from causal_demo.methods.linear.regression import least_squares, r_squared
 from causal_demo.simulation.linear import LinearWorld
 from tests.graphs.strategies import candidate_sets, random_question
 from tests.support import assert_centred_on
@@ -21,7 +21,7 @@ def generic_world(seed):
 @pytest.mark.parametrize("seed", range(60))
 def test_a_set_is_valid_exactly_when_its_population_slope_is_the_effect(seed):
     world = generic_world(seed)
-    question, (treatment, outcome) = Question.of(world.dag), world.dag.ends
+    question, (treatment, outcome) = Identification.of(world.dag), world.dag.ends
     for names in candidate_sets(world.dag):
         bias = world.regression(outcome, [treatment, *names]).slope - world.effect(*world.dag.ends)
         assert question.is_valid(names) == (abs(bias) < 1e-10), names
@@ -45,13 +45,13 @@ def test_the_closed_forms_match_an_intervention_and_a_large_sample(seed):
     ("text", "estimator", "way"),
     [
         ("T -> Y; T <- W -> Y", by_adjustment, lambda question: ["W"]),
-        ("Z -> T -> Y; Z <- W -> Y; T <-> Y", by_instrument, Question.instrument),
-        ("T -> {M -> N} -> Y; T <-> Y; T <- W -> M", by_front_door, Question.front_door),
+        ("Z -> T -> Y; Z <- W -> Y; T <-> Y", by_instrument, Identification.instrument),
+        ("T -> {M -> N} -> Y; T <-> Y; T <- W -> M", by_front_door, Identification.front_door),
     ],
 )
 def test_each_estimate_centres_on_the_truth_with_an_honest_error(text, estimator, way):
     world = LinearWorld(Dag.parse(text))
-    how, model = way(Question.of(world.dag, "T", "Y")), world.model()
+    how, model = way(Identification.of(world.dag, "T", "Y")), world.model()
     samples = (model.sample(1_000, seed) for seed in range(200))
     found = [estimator({n: rows[n].to_numpy() for n in rows}, "T", "Y", how) for rows in samples]
     values = [estimate.value for estimate in found]

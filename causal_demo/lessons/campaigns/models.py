@@ -55,7 +55,7 @@ class Rollout:
 
 
 @dataclass(frozen=True)
-class Findings:
+class Evaluation:
     figures: Figures
     rollout: Rollout
     notes: tuple[str, ...]
@@ -76,7 +76,7 @@ def data(settings: CampaignSettings) -> pd.DataFrame:
 
 
 def figures(settings: CampaignSettings) -> Figures:
-    return dict(findings(settings.pick(Company)).figures)
+    return dict(evaluate(settings.pick(Company)).figures)
 
 
 def fit(company: Company, treatment: str, covariates: list[str], *, bought: bool) -> Analysis:
@@ -103,7 +103,7 @@ def true_outcomes(company: Company, a: Array | int, b: Array | int, *, bought: b
 
 
 @lru_cache(maxsize=2_000)
-def findings(company: Company) -> Findings:
+def evaluate(company: Company) -> Evaluation:
     found = panel(company)
     result = fit(company, found.actions["A"], found.held_fixed("A"), bought=False)
     effect, compared = result.effect(), result.contrasts[1].rows
@@ -122,7 +122,7 @@ def findings(company: Company) -> Findings:
         "got_both": found.table[list(found.actions.values())].all(axis=1).mean(),
     }
     rollout = _rollout(result, plug_in, truth)
-    return Findings({k: float(v) for k, v in values.items()}, rollout, tuple(result.notes))
+    return Evaluation({k: float(v) for k, v in values.items()}, rollout, tuple(result.notes))
 
 
 def claim_errors(settings: CampaignSettings) -> dict[str, float]:

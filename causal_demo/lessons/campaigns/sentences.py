@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from causal_demo.arrays import Floats
-from causal_demo.lessons.campaigns.models import Company, findings
+from causal_demo.lessons.campaigns.models import Company, evaluate
 from causal_demo.lessons.campaigns.settings import MESSES, SUBGROUPS, CampaignSettings
 from causal_demo.lessons.campaigns.universes import Subgroup, Universes
 from causal_demo.lessons.lesson import Figures
@@ -55,7 +55,7 @@ def estimate_label(found: Figures) -> str:
 def verdict(settings: CampaignSettings, found: Figures) -> str:
     if settings.share == 1:
         return _verdict_for_everybody(settings, found)
-    truth = findings(settings.pick(Company)).rollout.truth_at(settings.share)
+    truth = evaluate(settings.pick(Company)).rollout.truth_at(settings.share)
     return (
         f"{_verdict_for_everybody(settings, found)} That is for everybody; at "
         f"{percent(settings.share)}, A adds {dollars(truth)}."
@@ -148,9 +148,9 @@ def subgroup_table(settings: CampaignSettings, played: Universes) -> str:
         cells = ["", "", "no comparison"]
         if group:
             effect = group.effects[settings.universe]
-            values = (effect.truth, effect.plug_in, effect.robust.value, effect.robust.margin)
-            *cells, margin = (change(settings, v).removesuffix(" points") for v in values)
-            cells[-1] += f" ± {margin.removeprefix('+')}"
+            values = (effect.truth, effect.plug_in, effect.robust.value, effect.robust.half_width)
+            *cells, half_width = (change(settings, v).removesuffix(" points") for v in values)
+            cells[-1] += f" ± {half_width.removeprefix('+')}"
         part = f" ({percent(group.compared)})" if group and group.compared < NEARLY_ALL else ""
         lines.append(f"| {SUBGROUPS[name]}{part} | {' | '.join(cells)} |")
     return "\n".join(lines)

@@ -2,14 +2,7 @@
 
 from dataclasses import dataclass
 
-from causal_demo.lessons.settings import (
-    LessonSettings,
-    Presets,
-    choice,
-    rows_slider,
-    slider,
-    switch,
-)
+from causal_demo.settings import LessonSettings, Presets, choice, rows_slider, slider, switch
 from causal_demo.simulation import campaigns
 from causal_demo.simulation.campaigns import COUNTRIES, MONTH_DAYS, ROUNDS, CampaignWorld
 from causal_demo.tables.logs.windows import Span, Windows

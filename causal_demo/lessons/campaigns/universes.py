@@ -103,7 +103,7 @@ def _members(table: pd.DataFrame) -> dict[str, Flags]:
 
 
 def _calibrated(result: Analysis) -> Floats:
-    """Each fold's chances, bent to match how often the other folds' users really bought."""
+    """Each fold's chances, recalibrated to match how often the other folds' users really bought."""
     study, raw = result.study, result.scores.predictions
     own, chances = raw[np.arange(len(raw)), study.action], np.empty_like(raw)
     for fold in np.unique(study.fold):

@@ -7,9 +7,9 @@ from cachetools.func import lru_cache
 
 from causal_demo.arrays import Floats
 from causal_demo.lessons.coupons.models import prediction, shop_in
-from causal_demo.methods.bands import cut_bands
+from causal_demo.methods.decisions.bands import cut_bands
 from causal_demo.methods.estimate import Estimate
-from causal_demo.methods.regression import least_squares
+from causal_demo.methods.linear.regression import least_squares
 from causal_demo.simulation.coupons import CouponWorld
 
 BANDS = 10

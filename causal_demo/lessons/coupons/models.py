@@ -14,9 +14,9 @@ from sklearn.ensemble import HistGradientBoostingRegressor
 from causal_demo.arrays import Floats, Integers, side_by_side
 from causal_demo.lessons.coupons.settings import CouponSettings
 from causal_demo.lessons.lesson import Figures
-from causal_demo.methods.bands import BandTable, band_table, cut_bands, flat_table
+from causal_demo.methods.decisions.bands import BandTable, band_table, cut_bands, flat_table
 from causal_demo.methods.learners import fit_mean, s_learner, t_learner, x_learner
-from causal_demo.methods.regression import r_squared
+from causal_demo.methods.linear.regression import r_squared
 from causal_demo.simulation import Sample
 from causal_demo.simulation.coupons import COUPONS, CouponWorld, expected_values
 

@@ -128,7 +128,7 @@ def overlap_verdict(seen: pd.DataFrame) -> str:
 
 
 def experiment_verdict(test: Experiment) -> str:
-    change = round(test.blind_bands.margin / test.no_bands.margin - 1, 2)
+    change = round(test.blind_bands.half_width / test.no_bands.half_width - 1, 2)
     width = f"{percent(abs(change))} {'narrower' if change < 0 else 'wider'} than"
     return (
         f"The true effect is {money(test.truth)}. Bands that are blind to the coupon find "

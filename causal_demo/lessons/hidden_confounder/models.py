@@ -12,8 +12,8 @@ from causal_demo.arrays import Floats, side_by_side
 from causal_demo.lessons.hidden_confounder.settings import HiddenSettings
 from causal_demo.lessons.lesson import Figures
 from causal_demo.methods.learners import fit_mean
-from causal_demo.methods.partial_dependence import partial_dependence
-from causal_demo.methods.regression import Forecast, least_squares
+from causal_demo.methods.linear.regression import Forecast, least_squares
+from causal_demo.methods.models.partial_dependence import partial_dependence
 from causal_demo.simulation.hidden_confounder import ShopWorld, true_gain
 
 NEW_ITEMS = 5_000

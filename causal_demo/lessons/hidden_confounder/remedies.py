@@ -16,8 +16,8 @@ from causal_demo.lessons.hidden_confounder import models
 from causal_demo.lessons.hidden_confounder.models import FEATURES, Decision, new_features
 from causal_demo.lessons.hidden_confounder.settings import HiddenSettings
 from causal_demo.methods.analysis import analyze
-from causal_demo.methods.instruments import instrumental_effects
-from causal_demo.methods.sensitivity import Sensitivity, Strength
+from causal_demo.methods.checks.sensitivity import Sensitivity, Strength
+from causal_demo.methods.linear.instruments import instrumental_effects
 from causal_demo.simulation import Sample
 from causal_demo.simulation.hidden_confounder import COIN, ShopWorld
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from causal_demo.lessons.settings import LessonSettings, Presets, choice, rows_slider, slider
+from causal_demo.settings import LessonSettings, Presets, choice, rows_slider, slider
 from causal_demo.simulation.hidden_confounder import ShopWorld
 
 # The remedies' own sliders. They leave the model and its decision as they are.

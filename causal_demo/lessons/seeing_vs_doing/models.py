@@ -11,8 +11,8 @@ from causal_demo.lessons.lesson import Figures
 from causal_demo.lessons.seeing_vs_doing.settings import SeeingSettings
 from causal_demo.methods.estimate import Estimate
 from causal_demo.methods.learners import fit_mean
-from causal_demo.methods.partial_dependence import partial_dependence
-from causal_demo.methods.regression import Forecast, least_squares
+from causal_demo.methods.linear.regression import Forecast, least_squares
+from causal_demo.methods.models.partial_dependence import partial_dependence
 from causal_demo.simulation import Node, Sample
 from causal_demo.simulation.marketing import MarketingWorld
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from causal_demo.lessons.settings import (
+from causal_demo.settings import (
     LessonSettings,
     Presets,
     Settings,

@@ -11,9 +11,9 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from causal_demo.arrays import Floats, Integers, side_by_side
 from causal_demo.lessons.lesson import Figures
 from causal_demo.lessons.uplift.settings import UpliftSettings
+from causal_demo.methods.decisions.qini import QiniCurve, qini
 from causal_demo.methods.estimate import Estimate
 from causal_demo.methods.learners import t_learner
-from causal_demo.methods.qini import QiniCurve, qini
 from causal_demo.simulation import Sample
 from causal_demo.simulation.uplift import EFFECTS, FEATURES, UpliftWorld
 

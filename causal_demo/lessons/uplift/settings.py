@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from causal_demo.lessons.settings import LessonSettings, Presets, rows_slider, slider
+from causal_demo.settings import LessonSettings, Presets, rows_slider, slider
 from causal_demo.simulation.uplift import UpliftWorld
 
 

@@ -1,0 +1,1 @@
+"""Presenting, rooms that vote on their phones, the workshop and homework."""

@@ -1,0 +1,136 @@
+"""The pictures of the marketing lesson."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from causal_demo.arrays import Floats
+from causal_demo.charts.chart import Axis, Chart
+from causal_demo.charts.graph import Arrow, draw_graph
+from causal_demo.charts.lines import Cloud, Line, line_chart
+from causal_demo.charts.palette import Role
+from causal_demo.charts.rows import Bar, Strip, bar_chart, strip_chart
+from causal_demo.lessons.seeing_vs_doing import models
+from causal_demo.lessons.seeing_vs_doing.models import MARKETING_UNIT, SALES_UNIT, SPENDS
+from causal_demo.lessons.seeing_vs_doing.sentences import dollars
+from causal_demo.lessons.seeing_vs_doing.settings import SeeingSettings
+from causal_demo.methods.linear.regression import least_squares
+from causal_demo.simulation import Sample
+from causal_demo.words import number
+
+SPEND = Axis("Marketing, against a typical store", -2_500, 2_500, "+$~s")
+SALES = Axis("Sales, against a typical store", -15_000, 15_000, "+$~s")
+WIDE_SALES = replace(SALES, low=-35_000, high=35_000)
+POSITIONS = {"competition": (1, 0), "marketing": (0, 1), "visits": (1, 1), "sales": (2, 1)}
+
+
+def main_picture(settings: SeeingSettings) -> Chart:
+    lines = _three_answers(settings, "The model")
+    if settings.also_sees:
+        lines.insert(0, _curve("Marketing\nalone", "trend", models.fit(settings, ()).curve))
+    description = (
+        "Sales against marketing: the model's curve, the true one and the causal estimate."
+    )
+    return line_chart(lines, SPEND, SALES, description, cloud=_cloud(models.stores(settings)))
+
+
+def forecast_picture(settings: SeeingSettings) -> Chart:
+    """What an analyst sees: the stores and the model."""
+    line = _curve("The model", "prediction", models.fit(settings, settings.also_sees).curve)
+    description = "Stores' sales against marketing, with the model's curve."
+    return line_chart([line], SPEND, SALES, description, cloud=_cloud(models.stores(settings)))
+
+
+def home_picture(settings: SeeingSettings) -> Chart:
+    description = "Stores' sales against marketing, with the forecast, the truth and the estimate."
+    lines, cloud = _three_answers(settings, "Forecast"), _cloud(models.stores(settings))
+    return line_chart(lines, SPEND, SALES, description, cloud=cloud)
+
+
+def graph(settings: SeeingSettings, *, intervened: bool = False) -> str:
+    dag = replace(settings.world.model().graph, positions=POSITIONS)
+    arrows = {}
+    for cause, effect in dag.edges:
+        weight = getattr(settings, f"{cause}_to_{effect}")
+        arrows[cause, effect] = Arrow(
+            label=number(weight, 2, signed=True) if weight else "0",
+            role="prediction" if cause == "competition" else "causal",
+            strength=abs(weight),
+            bend=-48 if (cause, effect) == ("marketing", "sales") else 0,
+            cut=intervened and effect == "marketing",
+        )
+    description = "Competition drives marketing and sales; marketing drives visits, then sales."
+    if intervened:
+        description = "The same graph with the arrow from competition to marketing cut."
+    return draw_graph(dag, description, arrows, stressed=("marketing", "sales"))
+
+
+def scatter(settings: SeeingSettings, *, intervened: bool = False) -> Chart:
+    draw = models.stores_with_budgets_by_lottery if intervened else models.stores
+    stores = draw(settings)
+    fit = least_squares(stores["marketing"][:, None], stores["sales"])
+    line = _curve("", "truth" if intervened else "trend", fit.predict(SPENDS[:, None]))
+    description = (
+        f"Sales against marketing, with budgets {'by lottery' if intervened else 'as set'}."
+    )
+    return line_chart([line], SPEND, WIDE_SALES, description, cloud=_cloud(stores), height=270)
+
+
+def fit_picture(settings: SeeingSettings) -> Chart:
+    model = models.fit(settings, settings.also_sees).held_out
+    ends = np.array([WIDE_SALES.low, WIDE_SALES.high], dtype=float)
+    return line_chart(
+        [Line("A perfect\nforecast", "truth", ends, ends)],
+        replace(WIDE_SALES, title="Predicted sales"),
+        replace(WIDE_SALES, title="Actual sales"),
+        "Actual against predicted sales, in stores that the model has not seen.",
+        cloud=Cloud(model.predicted * SALES_UNIT, model.actual * SALES_UNIT, "prediction"),
+        height=290,
+    )
+
+
+def contest_pictures(contest: pd.DataFrame) -> tuple[Chart, Chart]:
+    """The four models' scores, and their errors in the effect."""
+    roles: list[Role] = ["prediction", "causal", "prediction", "prediction"]
+    rows = list(zip(contest["model"], roles, contest["r2"], contest["error"], strict=True))
+    scores = [Bar(name, role, r2, number(r2, 2)) for name, role, r2, _ in rows]
+    errors = [
+        Bar(name, role, error * SALES_UNIT, dollars(error, signed=False))
+        for name, role, _, error in rows
+    ]
+    return (
+        bar_chart(scores, Axis("R² (higher is better)", 0, 1), "Each model's R²."),
+        bar_chart(errors, Axis("Error (lower is better)", 0, 10_000, "$~s"), "Each model's error."),
+    )
+
+
+def luck_picture(worlds: pd.DataFrame) -> Chart:
+    answers: list[tuple[str, Role, str]] = [
+        ("The model", "prediction", "pdp_slope"),
+        ("The causal estimate", "causal", "adjusted_slope"),
+    ]
+    strips = [
+        Strip(label, role, SALES_UNIT * worlds[key].to_numpy(), dollars(worlds[key].mean()))
+        for label, role, key in answers
+    ]
+    truth = SALES_UNIT * worlds["true_effect"].iloc[0]
+    values = [truth, *(strip.values for strip in strips)]
+    axis = Axis.around("Sales from $1,000 more marketing", values, "+$,.0f")
+    return strip_chart(strips, axis, "Both answers in each world.", reference=truth)
+
+
+def _three_answers(settings: SeeingSettings, model_label: str) -> list[Line]:
+    return [
+        _curve("The truth", "truth", settings.world.expected_sales(SPENDS)),
+        _curve("Causal\nestimate", "causal", models.adjustment(settings).curve),
+        _curve(model_label, "prediction", models.fit(settings, settings.also_sees).curve),
+    ]
+
+
+def _curve(label: str, role: Role, sales: Floats) -> Line:
+    return Line(label, role, SPENDS * MARKETING_UNIT, sales * SALES_UNIT)
+
+
+def _cloud(stores: Sample) -> Cloud:
+    return Cloud(stores["marketing"] * MARKETING_UNIT, stores["sales"] * SALES_UNIT)

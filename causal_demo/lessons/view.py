@@ -1,0 +1,27 @@
+"""How a lesson looks: all that can be drawn from its settings without Streamlit."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Generic, TypeVar
+
+from causal_demo.charts.chart import Chart
+from causal_demo.charts.frame import Figure, FrameMaker
+from causal_demo.lessons.slides import Steps
+from causal_demo.settings import LessonSettings
+
+S = TypeVar("S", bound=LessonSettings)
+
+
+@dataclass(frozen=True)
+class View(Generic[S]):
+    standfirst: str
+    main_controls: Sequence[str]
+    headline: Callable[[S, dict[str, float]], Sequence[Figure]]
+    # It also gets the settings from before the drag, for an axis that follows those.
+    picture: Callable[[S, S], Chart]
+    # One or two charts, by heading, to go under the main one in the memo.
+    memo_pictures: Callable[[S], Mapping[str, Chart]]
+    # By the tab's name, for each tab that has sliders of its own.
+    tab_frames: Mapping[str, FrameMaker[S]] = field(default_factory=dict)
+    controls_in_tabs: Collection[str] = ()
+    slides: Steps[S] | None = None

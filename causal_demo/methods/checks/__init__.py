@@ -1,0 +1,1 @@
+"""Challenges to an answer, and the groups in which it differs."""

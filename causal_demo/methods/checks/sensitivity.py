@@ -1,0 +1,66 @@
+"""How far a cause that is missing from the data could move an estimate."""
+
+from dataclasses import dataclass
+from math import inf, sqrt
+
+from causal_demo.arrays import Flags
+from causal_demo.errors import DataError
+from causal_demo.methods.estimate import Estimate
+from causal_demo.methods.scores import Contrast
+
+
+@dataclass(frozen=True)
+class Strength:
+    """A confounder's shares of the variation that the covariates leave in outcome and treatment."""
+
+    outcome_share: float
+    treatment_share: float
+
+    def __post_init__(self) -> None:
+        if not (0 <= self.outcome_share <= 1 and 0 <= self.treatment_share < 1):
+            raise DataError("A confounder's shares run from 0 to 1. The treatment's stays below 1.")
+
+
+@dataclass(frozen=True)
+class Sensitivity:
+    """|bias| ≤ scale × √(cy × cd / (1 − cd)), for a confounder with shares cy and cd.
+
+    The bound is that of Chernozhukov, Cinelli, Newey, Sharma and Syrgkanis. It is the worst case.
+    """
+
+    estimate: Estimate
+    scale: float
+
+    def largest_bias(self, strength: Strength) -> float:
+        odds = strength.treatment_share / (1 - strength.treatment_share)
+        return self.scale * sqrt(strength.outcome_share * odds)
+
+    @property
+    def robustness(self) -> float:
+        """The share of both that a confounder would need to explain the whole estimate."""
+        return self._share_for(abs(self.estimate.value))
+
+    @property
+    def robustness_of_interval(self) -> float:
+        """The share of both that would bring the 95% interval to zero."""
+        return self._share_for(max(abs(self.estimate.value) - self.estimate.half_width, 0))
+
+    def _share_for(self, bias: float) -> float:
+        # (√(f⁴ + 4f²) − f²) / 2 with f = bias / scale, in a form that keeps its digits.
+        return 2 / (1 + sqrt(1 + (4 * (self.scale / bias) ** 2 if bias else inf)))
+
+
+def sensitivity_of(contrast: Contrast, estimate: Estimate) -> Sensitivity:
+    noise, sway = _moments(contrast, contrast.rows)
+    return Sensitivity(estimate, sqrt(noise * sway))
+
+
+def strength_of(known: Contrast, unknown: Contrast) -> Strength:
+    """How strong a covariate is, from the same analysis with it `known` and `unknown`."""
+    rows = known.rows & unknown.rows
+    (noise_with, sway_with), (noise, sway) = _moments(known, rows), _moments(unknown, rows)
+    return Strength(max(1 - noise_with / noise, 0) if noise else 0, max(1 - sway / sway_with, 0))
+
+
+def _moments(contrast: Contrast, rows: Flags) -> tuple[float, float]:
+    return float(contrast.outcome_noise[rows].mean()), float(contrast.sway[rows].mean())

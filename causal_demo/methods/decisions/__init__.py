@@ -1,0 +1,1 @@
+"""From effects to whom to treat, with what, and what that would earn."""

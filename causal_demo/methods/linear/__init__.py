@@ -1,0 +1,1 @@
+"""Straight-line estimators, quick enough to refit on every frame of a drag."""

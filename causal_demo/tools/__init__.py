@@ -1,0 +1,1 @@
+"""What people use on questions of their own: the graph lab, the planner and their data."""

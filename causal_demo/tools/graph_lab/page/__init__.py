@@ -1,0 +1,1 @@
+"""The graph lab's parts that draw with Streamlit."""

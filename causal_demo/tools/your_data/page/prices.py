@@ -1,0 +1,80 @@
+"""Sliders for cost, margin and budget, with ranges that suit her units."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, fields, replace
+from math import floor, inf, log10
+from uuid import uuid4
+
+from causal_demo.settings import Control, Settings, slider
+from causal_demo.tables.labels import label_key
+from causal_demo.tools.your_data.findings import Findings
+from causal_demo.tools.your_data.question import Terms
+from causal_demo.tools.your_data.sentences import priced_unit
+
+STEPS = 200
+
+
+@dataclass(frozen=True)
+class Prices(Settings):
+    cost: float
+    margin: float
+    budget: float
+
+    @classmethod
+    def controls(cls) -> Mapping[str, Control]:  # type: ignore[override]
+        """Not cached, unlike a lesson's: each visitor has a class of her own."""
+        return {setting.name: setting.metadata["control"] for setting in fields(cls)}
+
+    def applied_to(self, terms: Terms, arm: Hashable) -> Terms:
+        """The top of the budget's range stands for no limit."""
+        is_unlimited = self.controls()["budget"].read(self.budget * (1 + 1e-9) + 1e-12) is None
+        costs = {
+            name: self.cost if label_key(name) == label_key(arm) else cost
+            for name, cost in terms.costs.items()
+        }
+        budget = inf if is_unlimited else self.budget
+        return replace(terms, margin=self.margin, costs=costs, budget=budget)
+
+
+def round_up(value: float) -> float:
+    """The next of 1, 2, 5, 10, 20 and so on."""
+    power = floor(log10(value))
+    return next(size for k in (1, 2, 5, 10) if (size := float(f"{k}e{power}")) >= value)
+
+
+def price_sliders(findings: Findings, arm: Hashable, terms: Terms) -> Prices:
+    """They start at her own figures, and reach past the cost at which nothing would pay."""
+    effect, study, now = findings.effect(arm), findings.analysis.study, terms.cost_of(arm)
+    gain = (terms.margin or 1) * (abs(effect.value) + effect.half_width)
+    top_cost = round_up(max(2 * gain, 2 * now) or 1)
+    top_margin = round_up(max(2 * terms.margin, 1.5 * now * (terms.margin or 1) / (gain or 1)) or 1)
+    units = len(study.action) * (abs(study.action).max() if findings.is_amount else 1)
+    limit = terms.budget if terms.budget < inf else 0
+    top_budget = round_up(max(units * (2 * now or top_cost / 2), 1.1 * limit))
+    unit, code = ("$", "") if terms.currency == "$" else ("", f" ({terms.currency})")
+    action = "unit" if findings.is_amount else "contact"
+    outcome = priced_unit(findings)
+
+    def money(start: float, label: str, top: float, tip: str, at_high: str = "") -> float:
+        step = float(f"{top / STEPS:.3g}")
+        return slider(
+            float(min(start, top)), label + code, 0, top, step, help=tip, unit=unit, at_high=at_high
+        )
+
+    @dataclass(frozen=True)
+    class HerPrices(Prices):
+        cost: float = money(now, f"Cost per {action}", top_cost, "What the action costs you.")
+        margin: float = money(
+            terms.margin, f"Margin per {outcome}", top_margin, "What you keep of each one."
+        )
+        budget: float = money(
+            terms.budget,
+            "Budget",
+            top_budget,
+            "The most you can spend. The far right is no limit.",
+            "No limit",
+        )
+
+    # Drafts are filed under the class's name, and those of earlier sliders must not apply.
+    HerPrices.__name__ = f"Prices{uuid4().hex}"
+    return HerPrices()

@@ -1,0 +1,206 @@
+"""Step 2: what a statistician would ask."""
+
+from math import isfinite
+from typing import Any
+
+import streamlit as st
+
+from causal_demo.graphs.dag import Dag
+from causal_demo.methods.graph_check import check_graph
+from causal_demo.reports.blocks import Aside, Heading, Points
+from causal_demo.tables.labels import label_key
+from causal_demo.tables.suggestions import reasons_to_check
+from causal_demo.tools.your_data.page.answers import Answers
+from causal_demo.tools.your_data.page.reading import preview
+from causal_demo.tools.your_data.page.session import ANSWER, PREFIX
+from causal_demo.tools.your_data.page.widgets import choose, go_to, literal, pick, remembered, show
+from causal_demo.tools.your_data.question import Question, rows_by_arm
+from causal_demo.tools.your_data.sections import rows_table
+from causal_demo.ui import elements
+from causal_demo.ui.privacy import errors_as_notices
+from causal_demo.words import CURRENCIES, counted
+
+_CHOSEN = {
+    "random": "At random, with the same odds for all",
+    "rule": "By a rule, by judgement or by their own choice",
+    "unknown": "I don’t know",
+}
+_BETTER = {"more": "More, as with sales", "less": "Less, as with churn or cost"}
+_ESTIMANDS = {"ate": "Everyone in the table", "att": "Only those who got the action"}
+
+
+def questions(answers: Answers) -> None:
+    session = answers.session
+    elements.opening(
+        "What happened, and what did you know?",
+        f"Our guesses for {session.source.file_name} are filled in. Correct any that are wrong.",
+    )
+    asked, echo = st.columns([2, 1], gap="large")
+    with asked:
+        _action_and_outcome(answers)
+        _design(answers)
+        if answers.action and answers.outcome and answers.action != answers.outcome:
+            _known_before(answers, answers.action, answers.outcome)
+            _money(answers, answers.question())
+        with st.expander("The first rows of the table"):
+            show(preview(answers.table))
+    with echo, st.container(key="echo"), errors_as_notices(elements.notice):
+        show(Heading("What will be compared"))
+        question = answers.question()
+        counted_on = (question.treatment, question.control, question.outcome, question.success)
+        key = ("rows", *counted_on, question.blank_is_zero)
+        show(rows_table(session.once(key, lambda: rows_by_arm(answers.table, question))))
+        if question.covariates or question.randomized:
+            show(Aside(f"{counted(len(question.covariates), 'column')} will be held fixed."))
+            go_to(session, ANSWER, "Find the effect →")
+        else:
+            elements.notice(
+                "The groups were not chosen at random, so their raw difference is not an effect. "
+                "Tick the columns that were known when they were chosen."
+            )
+
+
+def _action_and_outcome(answers: Answers) -> None:
+    session, action, outcome = answers.session, answers.action, answers.outcome
+    left, right = st.columns(2)
+    with left:
+        pick(session, "action", "Which column says what you did?", answers.columns, action)
+    with right:
+        if action:
+            label, about = "Which value means that nothing was done?", ("control", action)
+            options = answers.controls(action)
+            pick(session, "control", label, options, answers.control(action), about=about)
+    left, right = st.columns(2)
+    with left:
+        pick(session, "outcome", "Which column says how it turned out?", answers.columns, outcome)
+    with right:
+        if outcome and (options := answers.successes(outcome)):
+            label, about = "Which value do you want to count?", ("success", outcome)
+            pick(session, "success", label, options, answers.success(outcome), about=about)
+        if outcome:
+            success = answers.success(outcome)
+            counts = " = ".join(map(literal, filter(None, (outcome, success))))
+            label, aim = f"Do you want more of {counts}, or less?", ("better", outcome, success)
+            choose(
+                session,
+                "better",
+                label,
+                _BETTER,
+                answers.better(outcome),
+                about=aim,
+                horizontal=True,
+            )
+    if outcome and (blanks := answers.blanks(outcome)):
+        label = f"{literal(outcome)} is blank in {counted(blanks, 'row')}. What does that mean?"
+        meanings = {False: "Unknown: leave them out", True: "Zero: nothing happened"}
+        choose(session, "blank_is_zero", label, meanings, False, horizontal=True)
+
+
+def _design(answers: Answers) -> None:
+    session = answers.session
+    left, right = st.columns(2)
+    with left:
+        how = choose(
+            session, "chosen", "How were people chosen for the action?", _CHOSEN, "unknown"
+        )
+    with right:
+        pick(
+            session,
+            "cluster",
+            "Does a customer appear more than once?",
+            answers.columns,
+            answers.cluster,
+            blank="No, each row is someone else",
+            help="If so, choose the column that says who is who. If whole households or shops "
+            "were chosen together, choose that column. Otherwise the interval is too narrow.",
+        )
+        if how != "random" and answers.action and answers.labels(answers.action):
+            choose(session, "estimand", "Whose effect do you want?", _ESTIMANDS, "ate")
+
+
+def _known_before(answers: Answers, action: str, outcome: str) -> None:
+    session = answers.session
+    doubts = session.once(("doubts", outcome), lambda: reasons_to_check(answers.table, outcome))
+    reasons = doubts | answers.reasons(action, outcome)
+    show(
+        Heading("Which of these were known before the action?"),
+        Aside(
+            "Ticked columns are held fixed, so that like is compared with like. Untick anything "
+            "that the action could have changed: holding it fixed would hide the effect."
+        ),
+    )
+    ticks = answers.ticks(action, outcome)
+
+    def box(name: str, reason: str = "") -> None:
+        key = f"before-{answers.columns.index(name)}"
+        label = literal(name) + (reason and f" :gray[· {reason}]")
+        st.checkbox(label, **remembered(session, key, ("before", name), ticks[name]))
+
+    with st.container(horizontal=True, key="ticks"):
+        for name in ticks:
+            if name not in reasons:
+                box(name)
+    with st.container(gap="xsmall"):
+        for name in ticks:
+            if name in reasons:
+                box(name, reasons[name])
+    with st.expander("Let a causal graph choose"), errors_as_notices(elements.notice):
+        _graph(answers, action, outcome)
+
+
+def _graph(answers: Answers, action: str, outcome: str) -> None:
+    session = answers.session
+    text = st.text_area(
+        "Paste a graph from the graph lab or from DAGitty, with your columns as its variables",
+        placeholder="age -> email\nage -> spend\nemail -> spend",
+        **remembered(session, "graph", "graph", session.answers.get("graph", "")),
+    )
+    if not text.strip():
+        st.button("Check the graph")  # Leaving the box is what sends its text.
+        return
+    check = session.once(
+        ("graph", text, action, outcome),
+        lambda: check_graph(Dag.parse(text), answers.table, action, outcome),
+    )
+    show(Points(check.sentences))
+    if check.adjustment is not None:
+        ticks = {("before", name): name in check.adjustment for name in answers.columns}
+        label = "Tick just these columns" if check.adjustment else "Untick every column"
+        st.button(label, key=f"{PREFIX}use-graph", on_click=session.answers.update, args=(ticks,))
+
+
+def _money(answers: Answers, question: Question) -> None:
+    session, terms = answers.session, answers.terms(question)
+    show(
+        Heading("What is it worth?"),
+        Aside("For the figures in money. Rough amounts will do: there are sliders later."),
+    )
+
+    def amount(key: str, label: str, about: object, now: float | None, **more: Any) -> None:
+        st.number_input(label, 0.0, format="%g", **remembered(session, key, about, now), **more)
+
+    with st.container(horizontal=True, key="prices"):
+        each = "one success" if question.success else f"one unit of {literal(question.outcome)}"
+        if question.better == "less":
+            each = "one case avoided" if question.success else f"{each} saved"
+        tip = "If the outcome is revenue and you keep 30% of it, this is 0.3."
+        about, margin = ("margin", question.outcome), terms.margin if terms.is_priced else None
+        amount(
+            "margin",
+            f"Margin on {each}",
+            about,
+            margin,
+            value=None,
+            help=tip,
+            placeholder="Not given",
+        )
+        for place, (arm, cost) in enumerate(terms.costs.items()):
+            unit = "one unit of " if question.control is None else ""
+            name = literal(arm) if len(terms.costs) > 1 or unit else "one action"
+            amount(f"cost-{place}", f"Cost of {unit}{name}", ("cost", label_key(arm)), cost)
+        budget = terms.budget if isfinite(terms.budget) else None
+        amount("budget", "Budget", "budget", budget, value=None, placeholder="No limit")
+        options = list(dict.fromkeys([terms.currency, *CURRENCIES.values()]))
+        st.selectbox(
+            "Currency", options, **remembered(session, "currency", "currency", terms.currency)
+        )

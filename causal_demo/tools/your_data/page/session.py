@@ -1,0 +1,92 @@
+"""All that the page remembers about one visitor. It lives in her session and nowhere else."""
+
+import gc
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from io import BytesIO
+from typing import Any, TypeVar
+
+import pandas as pd
+import streamlit as st
+
+from causal_demo.tables.files import Reading, read_file
+from causal_demo.tables.files.options import Options
+from causal_demo.tools.your_data.findings import Findings
+from causal_demo.tools.your_data.question import Source
+from causal_demo.tools.your_data.samples import Sample
+from causal_demo.ui import privacy
+
+T = TypeVar("T")
+
+STEPS = ("1 Load", "2 Questions", "3 Answer", "4 Decide", "5 Take away")
+LOAD, QUESTIONS, ANSWER, DECIDE, TAKE_AWAY = STEPS
+# Every widget of the page has a key that starts so, and none has her words in its key.
+PREFIX = "your-data-"
+
+
+@dataclass
+class Upload:
+    """A file as it arrived, so that it can be read again in another way."""
+
+    name: str
+    content: bytes
+    options: Options = field(default_factory=Options)
+    reading: Reading | None = None
+
+    def read(self) -> Reading:
+        if self.reading is None:
+            with st.spinner("Reading the file…"):
+                self.reading = read_file(BytesIO(self.content), self.options)
+        return self.reading
+
+
+@dataclass
+class Session:
+    step: str = LOAD
+    uploads: dict[str, Upload] = field(default_factory=dict)
+    table: pd.DataFrame | None = None
+    # Those of the last table, even if a bad file has since taken its place.
+    columns: set[Hashable] = field(default_factory=set)
+    source: Source = field(default_factory=lambda: Source(""))
+    currencies: dict[str, str] = field(default_factory=dict)
+    sample: Sample | None = None
+    # The table was made here, so she needs a copy of it to reproduce the answer.
+    is_made_here: bool = False
+    # Only what she has said herself. The rest follows the suggestions.
+    answers: dict[Any, Any] = field(default_factory=dict)
+    worked_out: dict[Any, Any] = field(default_factory=dict)
+    findings: Findings | None = None
+    # The table last built from three logs, after what it was built from.
+    panel: tuple[Any, ...] | None = None
+    # The sliders keep their ranges for as long as she stays on their step and their action.
+    sliders: tuple[Any, Any] | None = None
+
+    def put(self, table: pd.DataFrame, source: Source, *, is_made_here: bool = False) -> None:
+        """Work on another table."""
+        self.columns = set(table)
+        self.table, self.source, self.is_made_here = table, source, is_made_here
+        self.worked_out, self.findings, self.sample, self.currencies = {}, None, None, {}
+
+    def once(self, key: Any, work: Callable[[], T]) -> T:
+        if key not in self.worked_out:
+            self.worked_out[key] = work()
+        found: T = self.worked_out[key]
+        return found
+
+    def wipe(self) -> None:
+        vars(self).update(vars(Session()))
+
+
+def open_session() -> Session:
+    session: Session = st.session_state.setdefault("session", Session())
+    privacy.on_leaving(session.wipe)
+    return session
+
+
+def forget(session: Session) -> None:
+    had_uploads = bool(session.uploads)
+    session.wipe()
+    for key in [key for key in st.session_state if str(key).startswith((PREFIX, "settled-Prices"))]:
+        del st.session_state[key]
+    if had_uploads:
+        gc.collect()

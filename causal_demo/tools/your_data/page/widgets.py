@@ -1,0 +1,126 @@
+"""Questions whose answers are kept on the session, and the drawing of blocks."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from functools import cache
+from typing import Any, TypeVar
+
+import pandas as pd
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from causal_demo.charts.chart import Chart
+from causal_demo.methods.progress import Progress
+from causal_demo.reports import to_html
+from causal_demo.reports.blocks import Beside, Block
+from causal_demo.tools.your_data.page.session import PREFIX, Session, Upload
+from causal_demo.ui import elements, heavy, privacy
+
+T = TypeVar("T")
+
+
+def show(*blocks: Block) -> None:
+    for block in blocks:
+        if isinstance(block, Chart):
+            elements.chart(block)
+        elif isinstance(block, Beside):
+            columns = st.columns(len(block.columns), gap="large")
+            for column, parts in zip(columns, block.columns, strict=True):
+                with column:
+                    show(*parts)
+        else:
+            st.html(to_html(block))
+
+
+def literal(text: object) -> str:
+    """Her words for a widget's label, which is Markdown. Only in code is nothing interpreted."""
+    words = " ".join(str(text).split())
+    fence = "`" * (1 + max(map(len, re.findall("`+", words)), default=0))
+    return f"{fence} {words} {fence}"
+
+
+def remembered(session: Session, key: str, about: Any, value: Any) -> dict[str, Any]:
+    """The arguments that make a widget show `value`, and file a change under `about`."""
+    key = PREFIX + key
+    st.session_state[key] = value
+    return {"key": key, "on_change": lambda: session.answers.update({about: st.session_state[key]})}
+
+
+def chosen(session: Session, about: Any, options: Iterable[T], suggested: T | None) -> T | None:
+    """Her answer if she gave one that still fits, and otherwise the suggestion."""
+    answer: T | None = session.answers.get(about, suggested)
+    options = list(options)
+    return next((pick for pick in (answer, suggested) if pick is None or pick in options), None)
+
+
+def pick(
+    session: Session,
+    key: str,
+    label: str,
+    options: Sequence[str],
+    suggested: str | None,
+    *,
+    about: Any = None,
+    blank: str = "Choose one",
+    **extras: Any,
+) -> str | None:
+    """One of her columns or labels. A list's options are plain text, unlike its label."""
+    about = about or key
+    kept = remembered(session, key, about, chosen(session, about, options, suggested))
+    return st.selectbox(label, options, index=None, placeholder=blank, **kept, **extras)
+
+
+def choose(
+    session: Session,
+    key: str,
+    label: str,
+    options: Mapping[T, str],
+    suggested: T,
+    *,
+    about: Any = None,
+    **extras: Any,
+) -> T:
+    """One of our own few answers."""
+    about = about or key
+    kept = remembered(session, key, about, chosen(session, about, options, suggested))
+    answer: T = st.radio(label, list(options), format_func=options.__getitem__, **kept, **extras)
+    return answer
+
+
+def uploader(session: Session, role: str, label: str) -> Upload | None:
+    """A file goes straight from Streamlit's store to the session, and the widget starts afresh."""
+    key = f"{PREFIX}upload-{role}-{st.session_state.get('uploads', 0)}"
+
+    def take() -> None:
+        if file := st.session_state[key]:
+            session.uploads[role] = Upload(file.name, file.getvalue())
+            st.session_state["uploads"] = st.session_state.get("uploads", 0) + 1
+            privacy.drop_upload(file.file_id)
+
+    st.file_uploader(label, key=key, on_change=take)
+    return session.uploads.get(role)
+
+
+def go_to(session: Session, step: str, label: str) -> None:
+    key = f"{PREFIX}to-{step[0]}"
+    st.button(label, key=key, type="primary", on_click=lambda: setattr(session, "step", step))
+
+
+@contextmanager
+def progress_bar(table: pd.DataFrame) -> Iterator[Progress]:
+    """A bar that appears only if there is work to report. That work first waits for its turn."""
+    place = st.empty()
+    with ExitStack() as stack:
+        stack.callback(place.empty)
+
+        @cache
+        def bar() -> DeltaGenerator:
+            with place.container():
+                stack.enter_context(heavy.private_work(table.size))
+                return st.empty()
+
+        def report(done: float, text: str) -> None:
+            bar().progress(min(max(done, 0.0), 1.0), f"{text}…")
+
+        yield report

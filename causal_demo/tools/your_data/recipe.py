@@ -1,0 +1,92 @@
+"""The command and the Python that give the same answer again."""
+
+import csv
+import io
+import shlex
+from collections.abc import Mapping
+from dataclasses import fields, replace
+from math import isfinite
+from typing import Any
+
+from causal_demo.errors import DataError
+from causal_demo.tables.files.options import Options
+from causal_demo.tables.suggestions import suggest_better
+from causal_demo.tools.your_data.findings import Findings
+from causal_demo.tools.your_data.question import Extras, Question, Source, Terms
+
+
+def command(source: Source, question: Question, extras: Extras, terms: Terms) -> str:
+    """For a POSIX shell. It writes the report too."""
+    names = io.StringIO()
+    csv.writer(names, lineterminator="").writerow(question.covariates)
+    options = (
+        _given(vars(question)) | {"better": question.better} | vars(source.options) | vars(extras)
+    )
+    options["covariates"] = names.getvalue() or None
+    options["margin"] = f"{terms.margin:.12g}" if terms.is_priced else None
+    options["budget"] = f"{terms.budget:.12g}" if isfinite(terms.budget) else None
+    options["currency"] = terms.currency if terms.currency != "$" else None
+    costs = [f"{terms.cost:.12g}"] * bool(terms.cost)
+    costs += [f"{arm}={cost:.12g}" for arm, cost in terms.costs.items() if cost != terms.cost]
+    file = f"./{source.file_name}" if source.file_name.startswith("-") else source.file_name
+    words = ["causal-demo", "analyze", file]
+    for name, value in [*options.items(), *(("cost", cost) for cost in costs)]:
+        flag = f"--{name.replace('_', '-')}"
+        words += [] if value is None else [flag] if value is True else [flag, str(value)]
+    return shlex.join([*words, "--report", "report.html"])
+
+
+def read_flags(given: Mapping[str, Any]) -> tuple[Options, Question, Extras, Terms]:
+    """The way back from `command`. The margin and the currency wait for `Terms.in_money`."""
+
+    def flags_of(kind: type[Options | Question | Extras]) -> dict[str, Any]:
+        return {part.name: given[part.name] for part in fields(kind)}
+
+    lists = csv.reader(given["covariates"], skipinitialspace=True)
+    covariates = tuple(name.strip() for names in lists for name in names if name.strip())
+    better = given["better"] or suggest_better(given["outcome"], given["success"])
+    costs = {}
+    for entry in given["cost"]:
+        arm, _, amount = entry.rpartition("=")
+        try:
+            costs[arm] = float(amount)
+        except ValueError:
+            raise DataError(f"--cost takes a number, or ARM=NUMBER, not “{entry}”.") from None
+    return (
+        Options(**flags_of(Options)),
+        replace(Question(**flags_of(Question)), covariates=covariates, better=better),
+        Extras(**flags_of(Extras)),
+        Terms(cost=costs.pop("", 0.0), costs=costs, budget=given["budget"]),
+    )
+
+
+def python(source: Source, findings: Findings) -> str:
+    reading = "".join(f", {name}={v!r}" for name, v in vars(source.options).items() if v)
+    fills = [
+        f"table[{name!r}] = table[{name!r}]{'.astype(str)' if isinstance(fill, str) else ''}"
+        f".fillna({fill!r})"
+        for name, fill in findings.question.fillings(findings.table).items()
+    ]
+    arguments = [
+        f"    {name}={list(value) if isinstance(value, tuple) else value!r},"
+        for name, value in _given(findings.question.arguments()).items()
+    ]
+    return "\n".join(
+        [
+            "from causal_demo import analyze, read_table",
+            "",
+            f"table = read_table({source.file_name!r}{reading})",
+            *fills,
+            "result = analyze(",
+            "    table,",
+            *arguments,
+            ")",
+            "print(result)",
+        ]
+    )
+
+
+def _given(answers: Mapping[str, object]) -> dict[str, object]:
+    """The answers that differ from the defaults."""
+    defaults = vars(Question("", ""))
+    return {name: value for name, value in answers.items() if value != defaults[name]}

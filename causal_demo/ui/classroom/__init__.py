@@ -1,1 +1,0 @@
-"""Presenting in steps, and the room that votes on its phones."""

@@ -1,0 +1,1 @@
+"""Controls and scenes that follow a drag."""
