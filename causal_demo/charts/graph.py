@@ -12,7 +12,8 @@ from cachetools.func import lru_cache
 from causal_demo.arrays import Flags, Floats, Integers
 from causal_demo.charts.chart import FONT
 from causal_demo.charts.palette import Role, colour
-from causal_demo.graphs.dag import Dag, Edge
+from causal_demo.graphs.dag import Dag
+from causal_demo.graphs.parts import Edge
 
 # Pixels per unit of `Dag.positions`, across and down.
 CELL = np.array([150.0, 105.0])

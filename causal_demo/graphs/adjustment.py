@@ -1,14 +1,16 @@
 """How a graph lets an effect be found: by adjustment, an instrument or the front door."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Set
 from dataclasses import dataclass
 from itertools import islice
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from causal_demo.errors import DataError
-from causal_demo.graphs.arrows import Arrows
-from causal_demo.graphs.dag import MOST_SETS, Dag
+from causal_demo.graphs.parts import MOST_SETS
 from causal_demo.graphs.separation import are_separated, minimal_separators
+
+if TYPE_CHECKING:
+    from causal_demo.graphs.dag import Dag
 
 
 @dataclass(frozen=True)
@@ -31,19 +33,18 @@ class FrontDoor:
 class Identification:
     """What does `treatment` do to `outcome`, in this graph?"""
 
-    dag: Dag
+    dag: "Dag"
     treatment: str
     outcome: str
-    graph: Arrows
     # The variables on causal paths, the outcome included and the treatment not.
     carriers: frozenset[str]
     # Those and their descendants, which no valid set holds.
     forbidden: frozenset[str]
     # The graph without the first arrow of each causal path.
-    back_doors: Arrows
+    back_doors: "Dag"
 
     @classmethod
-    def of(cls, dag: Dag, treatment: str | None = None, outcome: str | None = None) -> Self:
+    def of(cls, dag: "Dag", treatment: str | None = None, outcome: str | None = None) -> Self:
         treatment = dag.treatment if treatment is None else treatment
         outcome = dag.outcome if outcome is None else outcome
         if treatment is None or outcome is None:
@@ -51,11 +52,10 @@ class Identification:
         dag.require(treatment, outcome)
         if treatment == outcome:
             raise DataError(f"“{outcome}” cannot be both treatment and outcome. Choose another.")
-        graph = Arrows(dag.nodes, dag.edges)
-        carriers = frozenset(graph.downstream(treatment) & graph.upstream(outcome)) - {treatment}
-        forbidden = frozenset(graph.downstream(*carriers))
-        back_doors = graph.without({treatment}, carriers)
-        return cls(dag, treatment, outcome, graph, carriers, forbidden, back_doors)
+        carriers = frozenset(dag.downstream(treatment) & dag.upstream(outcome)) - {treatment}
+        forbidden = frozenset(dag.downstream(*carriers))
+        back_doors = dag.without({treatment}, carriers)
+        return cls(dag, treatment, outcome, carriers, forbidden, back_doors)
 
     @property
     def usable(self) -> frozenset[str]:
@@ -81,22 +81,22 @@ class Identification:
         for name in self.in_order(self.usable):
             walls = minimal_separators(self.back_doors, self.outcome, name, self.usable - {name})
             given = next(walls, None)
-            if given is not None and not are_separated(self.graph, name, [self.treatment], given):
+            if given is not None and not are_separated(self.dag, name, [self.treatment], given):
                 found.append(Instrument(name, self.in_order(given)))
         return min(found, key=lambda instrument: len(instrument.given), default=None)
 
     def front_door(self) -> FrontDoor | None:
         """A front door through one mediator, all the first ones or all the last ones."""
-        graph, treatment, outcome = self.graph, self.treatment, self.outcome
+        dag, treatment, outcome = self.dag, self.treatment, self.outcome
         between = self.carriers - {outcome} - self.dag.hidden
-        doors = [{name} for name in self.in_order(between)]
-        doors += [graph.children[treatment] & between, graph.parents[outcome] & between]
-        earlier = (self.usable & graph.upstream(outcome)) - graph.downstream(treatment)
-        first_step = graph.without({treatment})
+        doors: list[Set[str]] = [{name} for name in self.in_order(between)]
+        doors += [dag.children[treatment] & between, dag.parents[outcome] & between]
+        earlier = (self.usable & dag.upstream(outcome)) - dag.downstream(treatment)
+        first_step = dag.without({treatment})
         for door in filter(None, doors):
-            if outcome in graph.downstream(treatment, wall=door):
+            if outcome in dag.downstream(treatment, wall=door):
                 continue
-            second_step = graph.without(door)
+            second_step = dag.without(door)
             for given in (frozenset[str](), earlier):
                 if are_separated(first_step, treatment, door, given) and are_separated(
                     second_step, outcome, door, given | {treatment}

@@ -1,15 +1,15 @@
 """Where to draw each variable, on a grid whose cells each hold one name."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from graphlib import TopologicalSorter
 from itertools import product
 from math import ceil, sqrt
 
-import networkx as nx
 import numpy as np
 from numpy.typing import NDArray
 
-from causal_demo.graphs.dag import Dag, Position
-from causal_demo.graphs.paths import network
+from causal_demo.graphs.dag import Dag
+from causal_demo.graphs.parts import Position
 
 # A point is a complex number, x + iy, which keeps the geometry short.
 Points = NDArray[np.complex128]
@@ -30,7 +30,7 @@ def arrange(dag: Dag) -> dict[str, Position]:
     if not dag.nodes:
         return {}
     pinned = _fitted(dag.positions)
-    layers = list(nx.topological_generations(network(dag)))
+    layers = list(_layers(dag))
     free = [name for layer in layers for name in layer if name not in pinned]
     cells = _free_cells(len(dag.nodes), len(layers), list(pinned.values()), len(free))
     names = [*pinned, *free]
@@ -39,6 +39,17 @@ def arrange(dag: Dag) -> dict[str, Position]:
     if 0 < len(dag.edges) <= MOST_ARROWS:
         _tidy(points, dag, names, len(pinned))
     return {name: (float(p.real), float(p.imag)) for name, p in zip(names, points, strict=False)}
+
+
+def _layers(dag: Dag) -> Iterator[tuple[str, ...]]:
+    """The variables with no causes, then those whose causes have all been given, and so on."""
+    sorter = TopologicalSorter[str](dict.fromkeys(dag.nodes, ()))
+    for cause, effect in dag.edges:
+        sorter.add(effect, cause)
+    sorter.prepare()
+    while layer := sorter.get_ready():
+        yield layer
+        sorter.done(*layer)
 
 
 def _gaps(first: Points, second: Points) -> NDArray[np.float64]:
@@ -86,13 +97,13 @@ def _tidy(points: Points, dag: Dag, names: list[str], pinned: int) -> None:
         aside = seen.imag * abs(spans)[:, None]
         through = (abs(seen.real - 0.5) < 0.49) & (abs(aside) < 0.35)
         straddles = aside[:, causes] * aside[:, effects] < -1e-9
-        question = np.diff(points[ends]).sum()
+        effect_line = np.diff(points[ends]).sum()
         return float(
             abs(spans).sum()
             + np.sum(1.5 * (spans.real < 0) + 0.4 * (spans.real == 0))
             + 4 * through.sum()
             + 0.8 * (straddles & straddles.T).sum()
-            + 1.5 * (abs(question.imag) + (question.real <= 0))
+            + 1.5 * (abs(effect_line.imag) + (effect_line.real <= 0))
         )
 
     swaps = [(a, b) for a in range(pinned, len(names)) for b in range(a + 1, len(points))]

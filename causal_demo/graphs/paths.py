@@ -1,14 +1,13 @@
 """The paths from treatment to outcome, and what an adjustment does to each."""
 
 from collections.abc import Iterator, Set
-from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice, pairwise
-
-import networkx as nx
+from itertools import islice, pairwise, product
 
 from causal_demo.graphs.adjustment import Identification
-from causal_demo.graphs.dag import Dag, Edge
+from causal_demo.graphs.dag import Dag
+from causal_demo.graphs.parts import Edge
+from causal_demo.graphs.search import shortest_routes, tails
 
 MOST_PATHS = 40
 
@@ -55,66 +54,54 @@ class Paths:
         return tuple(path for path in self.listed if path.is_biasing)
 
 
-def network(dag: Dag) -> nx.DiGraph:
-    graph = nx.DiGraph()
-    graph.add_nodes_from(dag.nodes)
-    graph.add_edges_from(dag.edges)
-    return graph
-
-
-def trace_paths(question: Identification, adjusted: Set[str]) -> Paths:
+def trace_paths(identification: Identification, adjusted: Set[str]) -> Paths:
     """However many paths there are, the list holds each fault: a biasing path if a back door is
     open, and a causal path through each adjusted mediator."""
-    arrows, treatment, outcome = question.graph, question.treatment, question.outcome
-    graph, opens = network(question.dag), arrows.upstream(*adjusted)
-    routes = list(islice(_shortest(graph.to_undirected(), treatment, outcome), MOST_PATHS + 1))
+    dag, treatment, outcome = identification.dag, identification.treatment, identification.outcome
+    opens = dag.upstream(*adjusted)
+    either_way = {name: dag.parents[name] | dag.children[name] for name in dag.nodes}
+    routes = list(islice(shortest_routes(either_way, treatment, outcome), MOST_PATHS + 1))
     is_complete = len(routes) <= MOST_PATHS
     if not is_complete:
         routes = routes[: MOST_PATHS // 4]
-        routes += islice(_shortest(graph, treatment, outcome), MOST_PATHS // 4)
-        routes += _open_back_doors(question, adjusted, opens)
-        routes += (
-            (*nx.shortest_path(graph, treatment, name), *nx.shortest_path(graph, name, outcome)[1:])
-            for name in question.carriers & adjusted
-        )
-    listed = (_path(graph, route, adjusted, opens) for route in set(routes))
-    carriers = arrows.downstream(treatment, wall=adjusted) & arrows.upstream(outcome, wall=adjusted)
+        routes += islice(shortest_routes(dag.parents, treatment, outcome), MOST_PATHS // 4)
+        routes += _open_back_doors(identification, adjusted, opens)
+        for name in identification.carriers & adjusted:
+            there = next(shortest_routes(dag.parents, treatment, name))
+            routes.append(there + next(shortest_routes(dag.parents, name, outcome))[1:])
+    listed = (_path(dag, route, adjusted, opens) for route in set(routes))
+    carriers = dag.downstream(treatment, wall=adjusted) & dag.upstream(outcome, wall=adjusted)
     return Paths(
         tuple(sorted(listed, key=lambda path: (len(path.nodes), path.nodes))),
         is_complete,
-        frozenset(graph.subgraph(carriers).edges),
+        frozenset(filter(carriers.issuperset, dag.edges)),
     )
 
 
-def _shortest(graph: nx.Graph, start: object, end: object) -> Iterator[tuple[str, ...]]:
-    with suppress(nx.NetworkXNoPath):
-        yield from map(tuple, nx.shortest_simple_paths(graph, start, end))
-
-
 def _open_back_doors(
-    question: Identification, adjusted: Set[str], opens: Set[str]
+    identification: Identification, adjusted: Set[str], opens: Set[str]
 ) -> Iterator[tuple[str, ...]]:
     """Search a graph of (variable, whether an arrowhead led there), whose walks are all open."""
-    start, end = (question.treatment, False), (question.outcome, True)
-    walks = nx.DiGraph()
-    walks.add_nodes_from([start, end])
-    for cause, effect in question.back_doors.edges:
-        if cause not in adjusted:
-            walks.add_edges_from(((cause, head), (effect, True)) for head in (False, True))
+    treatment, outcome = identification.treatment, identification.outcome
+    steps: list[tuple[tuple[str, bool], tuple[str, bool]]] = []
+    for cause, effect in identification.back_doors.edges:
+        if cause not in adjusted and effect != treatment:
+            steps += (((cause, head), (effect, True)) for head in (False, True))
         if effect not in adjusted:
-            walks.add_edge((effect, False), (cause, cause == question.outcome))
+            steps.append(((effect, False), (cause, cause == outcome)))
         if effect in opens:
-            walks.add_edge((effect, True), (cause, cause == question.outcome))
-    walks.remove_nodes_from([(question.treatment, True)])
-    for walk in islice(_shortest(walks, start, end), 2 * MOST_PATHS):
+            steps.append(((effect, True), (cause, cause == outcome)))
+    before = tails(product(identification.dag.nodes, (False, True)), steps)
+    walks = shortest_routes(before, (treatment, False), (outcome, True))
+    for walk in islice(walks, 2 * MOST_PATHS):
         route = tuple(state[0] for state in walk)
         # The shortest walk never visits a variable twice. Longer ones may.
         if len(set(route)) == len(route):
             yield route
 
 
-def _path(graph: nx.DiGraph, route: tuple[str, ...], adjusted: Set[str], opens: Set[str]) -> Path:
-    edges = tuple((a, b) if graph.has_edge(a, b) else (b, a) for a, b in pairwise(route))
+def _path(dag: Dag, route: tuple[str, ...], adjusted: Set[str], opens: Set[str]) -> Path:
+    edges = tuple((a, b) if a in dag.parents[b] else (b, a) for a, b in pairwise(route))
     colliders = [into[1] for into, onward in pairwise(edges) if into[1] == onward[1]]
     return Path(
         route,

@@ -1,4 +1,4 @@
-"""DAGitty text to a `Dag`. What cannot be read is refused with its line and column."""
+"""DAGitty text to a `Dag`'s fields. What cannot be read is refused with its line and column."""
 
 import math
 import re
@@ -12,8 +12,8 @@ from lark.exceptions import VisitError
 from lark.visitors import Transformer_NonRecursive
 
 from causal_demo.errors import DataError
-from causal_demo.graphs.arrows import Arrows
-from causal_demo.graphs.dag import MOST_NODES, TOO_MANY_NODES, Dag, Edge, Position, check_name
+from causal_demo.graphs.parts import MOST_NODES, TOO_MANY_NODES, Edge, Position, check_name
+from causal_demo.graphs.search import reach, tails
 
 LONGEST_TEXT = 100_000
 LARGEST_NUMBER = 1e6
@@ -49,9 +49,10 @@ _DECORATIONS = ("label", "style", "color", "shape", "pos")
 # A name such as t or X1, which is no half of a phrase.
 _SYMBOL = re.compile(r"\w\d*")
 _Attribute = tuple[Token, str]
+Fields = dict[str, Any]
 
 
-def read_dagitty(text: str) -> Dag:
+def read_dagitty(text: str) -> Fields:
     if len(text) > LONGEST_TEXT:
         raise DataError(
             f"The graph's text has {len(text):,} characters, and the limit is {LONGEST_TEXT:,}. "
@@ -104,7 +105,7 @@ class _Part:
     is_lone_word: bool = False
 
 
-class _Reader(Transformer_NonRecursive[Token, Dag]):
+class _Reader(Transformer_NonRecursive[Token, Fields]):
     """Collects the graph, one rule of the grammar at a time."""
 
     def __init__(self, text: str) -> None:
@@ -176,7 +177,7 @@ class _Reader(Transformer_NonRecursive[Token, Dag]):
                     self.run_together.append((lone, left.last, right.first))
         return _Part(_names_in(parts))
 
-    def start(self, children: list[Any]) -> Dag:
+    def start(self, children: list[Any]) -> Fields:
         opening = children[0]
         if isinstance(opening, Token) and not re.match(r"(?i)(strict\s+)?d", opening):
             _refuse(opening, "only a dag is supported, where every arrow has a known direction.")
@@ -191,16 +192,16 @@ class _Reader(Transformer_NonRecursive[Token, Dag]):
         for name in self.roles["exposure"].keys() & self.roles["outcome"].keys():
             _refuse(self.roles["outcome"][name], f"“{name}” is already the exposure. Keep one.")
         causes = self._name_shared_causes()
-        return Dag(
-            nodes=(*self.mentions, *causes),
-            edges=tuple(self.edges),
-            hidden=frozenset([*self.roles["latent"], *causes]),
-            positions=self.positions,
-            treatment=next(iter(self.roles["exposure"]), None),
-            outcome=next(iter(self.roles["outcome"]), None),
-            adjusted=frozenset(self.roles["adjusted"]),
-            coefficients={edge: beta for edge, beta in self.edges.items() if beta is not None},
-        )
+        return {
+            "nodes": (*self.mentions, *causes),
+            "edges": tuple(self.edges),
+            "hidden": frozenset([*self.roles["latent"], *causes]),
+            "positions": self.positions,
+            "treatment": next(iter(self.roles["exposure"]), None),
+            "outcome": next(iter(self.roles["outcome"]), None),
+            "adjusted": frozenset(self.roles["adjusted"]),
+            "coefficients": {edge: beta for edge, beta in self.edges.items() if beta is not None},
+        }
 
     def _describe(self, name: str, key: Token, value: str) -> None:
         if key.lower() in _ROLES and not value:
@@ -246,10 +247,10 @@ class _Reader(Transformer_NonRecursive[Token, Dag]):
         separator: a word of it is also used alone, both are symbols, or joined they would loop."""
         pairs = [*self.seams, *(trio[1:] for trio in self.run_together)]
         lefts, rights = (self._named_only_at(pair[side] for pair in pairs) for side in (0, 1))
-        graph = Arrows(self.mentions, self.edges)
+        causes = tails(self.mentions, self.edges)
         for left, right in self.seams:
             are_symbols = _SYMBOL.fullmatch(left) and _SYMBOL.fullmatch(right)
-            would_loop = right in graph.upstream(left) | graph.downstream(left)
+            would_loop = right in reach(causes, [left]) or left in reach(causes, [right])
             if left not in lefts or right not in rights or are_symbols or would_loop:
                 return []
         return self.seams

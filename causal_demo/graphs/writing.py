@@ -1,11 +1,15 @@
 """A `Dag` as DAGitty text, which reads back as the same graph."""
 
 import re
+from typing import TYPE_CHECKING
 
-from causal_demo.graphs.dag import Dag, Edge
+from causal_demo.graphs.parts import Edge
+
+if TYPE_CHECKING:
+    from causal_demo.graphs.dag import Dag
 
 
-def write_dagitty(dag: Dag, *, compact: bool = False) -> str:
+def write_dagitty(dag: "Dag", *, compact: bool = False) -> str:
     space = "" if compact else " "
 
     def statement(subject: str, attributes: list[str]) -> str:

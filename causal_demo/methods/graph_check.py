@@ -53,14 +53,14 @@ def check_graph(
     """
     column_of = match_columns(dag, table, columns)
     node_of: dict[str | None, str] = {column: node for node, column in column_of.items()}
-    question = Identification.of(
+    identification = Identification.of(
         dag, node_of.get(treatment, treatment), node_of.get(outcome, outcome)
     )
-    for name in dag.hidden & {question.treatment, question.outcome}:
+    for name in dag.hidden & {identification.treatment, identification.outcome}:
         raise DataError(f"“{name}” is marked as hidden, but the question needs it. Unmark it.")
     sets = [
-        tuple(column_of[name] for name in question.in_order(names))
-        for names in question.minimal_sets()
+        tuple(column_of[name] for name in identification.in_order(names))
+        for names in identification.minimal_sets()
     ]
     complete = table[sorted({column for names in sets for column in names})].notna().sum()
     adjustment = min(sets, key=lambda s: (len(s), -complete[list(s)].sum()), default=None)
@@ -70,12 +70,12 @@ def check_graph(
     ]
     tests = _test(claims[:MOST_TESTS], table[sorted(column_of.values())])
     sentences = [
-        *_on_adjusting(question, adjustment, column_of),
+        *_on_adjusting(identification, adjustment, column_of),
         *_on_the_tests(tests, len(claims), len(table)),
     ]
-    if unused := question.in_order(dag.hidden.intersection(table.columns)):
+    if unused := identification.in_order(dag.hidden.intersection(table.columns)):
         sentences.append(f"In your table but marked as hidden, and so not used: {named(unused)}.")
-    ends = column_of[question.treatment], column_of[question.outcome]
+    ends = column_of[identification.treatment], column_of[identification.outcome]
     return GraphCheck(*ends, adjustment, sentences, tests)
 
 
@@ -124,7 +124,7 @@ def _test(claims: list[tuple[str, str, list[str]]], table: pd.DataFrame) -> pd.D
 
 
 def _on_adjusting(
-    question: Identification, adjustment: tuple[str, ...] | None, column_of: Mapping[str, str]
+    identification: Identification, adjustment: tuple[str, ...] | None, column_of: Mapping[str, str]
 ) -> list[str]:
     if adjustment is None:
         return [
@@ -133,7 +133,9 @@ def _on_adjusting(
         ]
     advice = f"adjust for {named(adjustment, 8)}" if adjustment else "no adjustment is needed"
     sentences = [f"If this graph is right, {advice}."]
-    if later := question.in_order(question.forbidden - question.dag.hidden - {question.outcome}):
+    if later := identification.in_order(
+        identification.forbidden - identification.dag.hidden - {identification.outcome}
+    ):
         columns = (column_of[name] for name in later)
         sentences.append(f"Leave out {named(columns, 8)}, which the treatment affects.")
     return sentences

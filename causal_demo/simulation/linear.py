@@ -9,7 +9,8 @@ import numpy as np
 
 from causal_demo.arrays import Floats
 from causal_demo.errors import DataError
-from causal_demo.graphs.dag import Dag, Edge
+from causal_demo.graphs.dag import Dag
+from causal_demo.graphs.parts import Edge
 from causal_demo.simulation.model import Node, StructuralModel
 
 # Beyond this spread, a variable's own noise is lost to rounding in a regression.

@@ -4,7 +4,7 @@ import pytest
 
 from causal_demo import Dag, DataError
 from causal_demo.graphs.adjustment import FrontDoor, Identification, Instrument
-from causal_demo.graphs.dag import MOST_NODES, MOST_SETS
+from causal_demo.graphs.parts import MOST_NODES, MOST_SETS
 from causal_demo.graphs.paths import trace_paths
 from causal_demo.graphs.verdict import judge
 from tests.graphs.strategies import (
@@ -16,9 +16,9 @@ from tests.graphs.strategies import (
 
 
 def verdict(text, *adjusted):
-    question = Identification.of(Dag.parse(text), "T", "Y")
-    paths = trace_paths(question, set(adjusted))
-    return judge(question, set(adjusted), paths, question.minimal_sets())
+    identification = Identification.of(Dag.parse(text), "T", "Y")
+    paths = trace_paths(identification, set(adjusted))
+    return judge(identification, set(adjusted), paths, identification.minimal_sets())
 
 
 def test_nothing_needed_nothing_possible_and_a_mediator_are_three_verdicts():
@@ -55,11 +55,14 @@ def test_the_verdict_names_the_fault_and_its_path(text, adjusted, fault, words):
 @pytest.mark.parametrize("seed", range(40))
 def test_verdicts_paths_and_sets_agree_with_brute_force(seed):
     dag = random_question(seed, density=0.7 if seed % 5 == 0 else 0.4)
-    question, sets, valid = Identification.of(dag), dag.adjustment_sets(), []
+    identification, sets, valid = Identification.of(dag), dag.adjustment_sets(), []
     for adjusted in candidate_sets(dag):
-        expected, paths = is_valid_by_enumeration(dag, adjusted), trace_paths(question, adjusted)
-        assert question.is_valid(adjusted) == expected
-        assert (judge(question, adjusted, paths, sets).fault is None) == expected
+        expected, paths = (
+            is_valid_by_enumeration(dag, adjusted),
+            trace_paths(identification, adjusted),
+        )
+        assert identification.is_valid(adjusted) == expected
+        assert (judge(identification, adjusted, paths, sets).fault is None) == expected
         listed = {(path.nodes, path.is_causal, path.is_open) for path in paths.listed}
         truth = set(every_path(dag, adjusted))
         assert listed == truth if paths.is_complete else listed <= truth
@@ -80,9 +83,9 @@ def test_the_densest_and_the_most_layered_graphs_are_answered():
     layers = [names[start : start + 4] for start in range(0, MOST_NODES, 4)]
     layered = [edge for pair in pairwise(layers) for edge in product(*pair)]
     for edges in (combinations(names, 2), layered):
-        question = Identification.of(Dag(tuple(names), tuple(edges)), "v30", "v59")
-        assert question.is_valid(question.minimal_sets()[0])
-        paths = trace_paths(question, frozenset())
+        identification = Identification.of(Dag(tuple(names), tuple(edges)), "v30", "v59")
+        assert identification.is_valid(identification.minimal_sets()[0])
+        paths = trace_paths(identification, frozenset())
         assert paths.biasing
         assert not paths.is_complete
 
@@ -110,5 +113,5 @@ def test_a_question_that_cannot_be_asked_is_refused(nodes, ends, message):
     ],
 )
 def test_instruments_and_front_doors(text, instrument, door):
-    question = Identification.of(Dag.parse(f"{text}; T <-> Y"), "T", "Y")
-    assert (question.instrument(), question.front_door()) == (instrument, door)
+    identification = Identification.of(Dag.parse(f"{text}; T <-> Y"), "T", "Y")
+    assert (identification.instrument(), identification.front_door()) == (instrument, door)

@@ -21,10 +21,10 @@ def generic_world(seed):
 @pytest.mark.parametrize("seed", range(60))
 def test_a_set_is_valid_exactly_when_its_population_slope_is_the_effect(seed):
     world = generic_world(seed)
-    question, (treatment, outcome) = Identification.of(world.dag), world.dag.ends
+    identification, (treatment, outcome) = Identification.of(world.dag), world.dag.ends
     for names in candidate_sets(world.dag):
         bias = world.regression(outcome, [treatment, *names]).slope - world.effect(*world.dag.ends)
-        assert question.is_valid(names) == (abs(bias) < 1e-10), names
+        assert identification.is_valid(names) == (abs(bias) < 1e-10), names
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -44,7 +44,7 @@ def test_the_closed_forms_match_an_intervention_and_a_large_sample(seed):
 @pytest.mark.parametrize(
     ("text", "estimator", "way"),
     [
-        ("T -> Y; T <- W -> Y", by_adjustment, lambda question: ["W"]),
+        ("T -> Y; T <- W -> Y", by_adjustment, lambda identification: ["W"]),
         ("Z -> T -> Y; Z <- W -> Y; T <-> Y", by_instrument, Identification.instrument),
         ("T -> {M -> N} -> Y; T <-> Y; T <- W -> M", by_front_door, Identification.front_door),
     ],

@@ -16,8 +16,9 @@ from causal_demo.arrays import Floats
 from causal_demo.charts.chart import FONT
 from causal_demo.charts.graph import CELL, Arrow, draw_graph, draw_key, node_size, routes
 from causal_demo.charts.palette import Role, colour
-from causal_demo.graphs.dag import Dag, Edge
+from causal_demo.graphs.dag import Dag
 from causal_demo.graphs.layout import MOST_ARROWS, arrange
+from causal_demo.graphs.parts import Edge
 from causal_demo.methods.estimate import Estimate
 from causal_demo.simulation.linear import coefficients_of
 from causal_demo.tools.graph_lab.experiment import Experiment

@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from causal_demo.errors import DataError
-from causal_demo.graphs.dag import MOST_NODES, TOO_MANY_NODES, Dag, check_name
+from causal_demo.graphs.dag import Dag
+from causal_demo.graphs.parts import check_name
 from causal_demo.tools.graph_lab.gallery import BLANK_GRAPH
 
 Action = Mapping[str, Any]
@@ -25,8 +26,6 @@ def _apply(dag: Dag, action: Action) -> Dag:
         case {"do": "adjust", "names": list(names)}:
             return replace(dag, adjusted=frozenset(map(str, names)))
         case {"do": "add", "name": str(name)}:
-            if len(dag.nodes) == MOST_NODES:
-                raise DataError(TOO_MANY_NODES)
             return replace(dag, nodes=(*dag.nodes, _new_name(dag, name)))
         case {"do": "remove", "name": str(name)}:
             return _relabelled(dag, {node: node for node in dag.nodes if node != name})

@@ -34,7 +34,7 @@ class Ways:
     """How the effect could be found. `regressor` is the treatment or, if that is hidden, its
     noisy copy. The instrument and the front door are looked for only where no set exists."""
 
-    question: Identification
+    identification: Identification
     regressor: str
     sets: list[frozenset[str]]
     instrument: Instrument | None = None
@@ -42,13 +42,13 @@ class Ways:
 
     @property
     def has_stand_in(self) -> bool:
-        return self.regressor != self.question.treatment
+        return self.regressor != self.identification.treatment
 
     @property
     def choices(self) -> tuple[str, ...]:
         """The variables that can be adjusted for, wisely or not."""
-        taken = (self.regressor, self.question.outcome)
-        return tuple(name for name in self.question.dag.measured if name not in taken)
+        taken = (self.regressor, self.identification.outcome)
+        return tuple(name for name in self.identification.dag.measured if name not in taken)
 
 
 @dataclass(frozen=True)
@@ -106,7 +106,7 @@ def find(settings: LabSettings) -> Experiment:
     # Of the coefficients, the words depend only on which are zero, so a drag finds them cached.
     zeros = {edge: 0.0 for edge, value in settings.dag.coefficients.items() if not value}
     ways, paths, verdict = _read(replace(settings.dag, coefficients=zeros))
-    world, outcome = LinearWorld(settings.dag), ways.question.outcome
+    world, outcome = LinearWorld(settings.dag), ways.identification.outcome
     chosen = _candidate(ways, world, settings.dag.adjusted - {ways.regressor})
     table = simulate(settings)
     columns = dict(zip(table.columns, table.to_numpy().T, strict=True))
@@ -115,7 +115,7 @@ def find(settings: LabSettings) -> Experiment:
         paths,
         verdict,
         world,
-        truth=world.effect(ways.question.treatment, outcome),
+        truth=world.effect(ways.identification.treatment, outcome),
         chosen=chosen,
         estimate=by_adjustment(columns, ways.regressor, outcome, chosen.names),
         rescues=_rescues(ways, columns),
@@ -126,49 +126,55 @@ def find(settings: LabSettings) -> Experiment:
 def _read(dag: Dag) -> tuple[Ways, Paths, Verdict]:
     ways = _ways(replace(dag, adjusted=frozenset(), coefficients={}))
     adjusted: Set[str] = dag.adjusted - {ways.regressor}
-    paths = trace_paths(ways.question, adjusted)
+    paths = trace_paths(ways.identification, adjusted)
     # A path through an arrow of strength zero is the last to take the blame.
     listed = sorted(paths.listed, key=lambda path: any(e in dag.coefficients for e in path.edges))
     paths = replace(paths, listed=tuple(listed))
-    return ways, paths, judge(ways.question, adjusted, paths, ways.sets)
+    return ways, paths, judge(ways.identification, adjusted, paths, ways.sets)
 
 
 @lru_cache(maxsize=64)
 def _ways(dag: Dag) -> Ways:
     if len(dag.ends) < 2:
         raise DataError("Choose the treatment and the outcome, under “Edit the graph”.")
-    question = Identification.of(dag)
-    if question.outcome in dag.hidden:
-        raise DataError(f"The outcome, “{question.outcome}”, is hidden. Mark it as measured.")
-    if question.treatment in dag.hidden:
-        return Ways(question, _stand_in(question), [])
-    sets = question.minimal_sets()
+    identification = Identification.of(dag)
+    if identification.outcome in dag.hidden:
+        raise DataError(f"The outcome, “{identification.outcome}”, is hidden. Mark it as measured.")
+    if identification.treatment in dag.hidden:
+        return Ways(identification, _stand_in(identification), [])
+    sets = identification.minimal_sets()
     if sets:
-        return Ways(question, question.treatment, sets)
-    return Ways(question, question.treatment, sets, question.instrument(), question.front_door())
+        return Ways(identification, identification.treatment, sets)
+    return Ways(
+        identification,
+        identification.treatment,
+        sets,
+        identification.instrument(),
+        identification.front_door(),
+    )
 
 
-def _stand_in(question: Identification) -> str:
-    graph = question.graph
-    for name in question.in_order(question.usable):
-        if graph.parents[name] == {question.treatment} and not graph.children[name]:
+def _stand_in(identification: Identification) -> str:
+    dag = identification.dag
+    for name in identification.in_order(identification.usable):
+        if dag.parents[name] == {identification.treatment} and not dag.children[name]:
             return name
     raise DataError(
-        f"The treatment, “{question.treatment}”, is hidden. Mark it as measured, or add a noisy "
-        "copy: a variable with one arrow, from the treatment."
+        f"The treatment, “{identification.treatment}”, is hidden. Mark it as measured, or add a "
+        "noisy copy: a variable with one arrow, from the treatment."
     )
 
 
 def _candidate(ways: Ways, world: LinearWorld, names: Collection[str]) -> Candidate:
-    question, ordered = ways.question, ways.question.in_order(names)
-    fit = world.regression(question.outcome, [ways.regressor, *ordered])
-    bias = fit.slope - world.effect(question.treatment, question.outcome)
-    is_valid = not ways.has_stand_in and question.is_valid(ordered)
+    identification, ordered = ways.identification, ways.identification.in_order(names)
+    fit = world.regression(identification.outcome, [ways.regressor, *ordered])
+    bias = fit.slope - world.effect(identification.treatment, identification.outcome)
+    is_valid = not ways.has_stand_in and identification.is_valid(ordered)
     return Candidate(ordered, is_valid, fit.r2, 0.0 if is_valid or abs(bias) < NO_BIAS else bias)
 
 
 def _rescues(ways: Ways, columns: Columns) -> list[Rescue]:
-    ends = ways.question.treatment, ways.question.outcome
+    ends = ways.identification.treatment, ways.identification.outcome
     rescues = []
 
     def through(names: Collection[str], given: Collection[str]) -> str:

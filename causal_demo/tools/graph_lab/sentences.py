@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from causal_demo.graphs.dag import MOST_SETS
+from causal_demo.graphs.parts import MOST_SETS
 from causal_demo.graphs.paths import Path
 from causal_demo.graphs.verdict import named
 from causal_demo.methods.estimate import Estimate
@@ -41,8 +41,8 @@ def explanation(found: Experiment) -> str:
     ways, verdict = found.ways, found.verdict
     if ways.has_stand_in:
         copy = (
-            f"“{ways.question.treatment}” is hidden, so the model sees only “{ways.regressor}”, "
-            "a noisy copy."
+            f"“{ways.identification.treatment}” is hidden, so the model sees only "
+            f"“{ways.regressor}”, a noisy copy."
         )
         return f"{copy} {verdict.reason if verdict.fault else 'No adjustment repairs that.'}"
     parts = [verdict.reason, verdict.advice]

@@ -79,7 +79,7 @@ def paths(found: Experiment) -> None:
 
 def minimal_sets(found: Experiment) -> None:
     say(sentences.on_the_sets(found))
-    sets = [found.ways.question.in_order(names) for names in found.ways.sets if names]
+    sets = [found.ways.identification.in_order(names) for names in found.ways.sets if names]
     if sets:
         buttons = (_try(found, names) for names in sets[: sentences.SETS_SHOWN])
         st.html(f'<div class="acts">{"".join(buttons)}</div>')
