@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from scipy.special import expit, logit
 
 from causal_demo.arrays import Array, Floats
@@ -19,7 +20,7 @@ MONTH_DAYS = 30
 MONTHS = range(5)
 ROUNDS = (2, 3, 4)
 FIRST_DAY = np.datetime64("2025-07-01")
-LAST_DAY = FIRST_DAY + MONTH_DAYS * len(MONTHS) - 1
+LAST_DAY = FIRST_DAY + np.timedelta64(MONTH_DAYS * len(MONTHS) - 1, "D")
 
 COUNTRIES = ("UK", "France", "Italy")
 A_EFFECTS = (18.0, 12.0, 3.0)
@@ -88,7 +89,7 @@ class CampaignWorld:
             np.array([people[f"{name}_{month}_{order}"] for month, order in slots])[made]
             for name in ("day", "amount")
         )
-        purchases = {"user": ids[made.nonzero()[1]], "date": FIRST_DAY + days, "amount": amounts}
+        purchases = {"user": ids[made.nonzero()[1]], "date": date_of(days), "amount": amounts}
         return Logs(
             pd.DataFrame({"user": ids}).join(people[["country", "age", "activity"]]),
             pd.concat(sends, ignore_index=True),
@@ -136,6 +137,11 @@ class CampaignWorld:
         usual = usual + HIGH_SEASON * (month == ROUNDS[-1]) + PLANNING_SPEND * planning
         of_a = np.select([country == name for name in COUNTRIES], A_EFFECTS)
         return np.asarray(usual + a * of_a + b * (22 - 0.8 * activity) - self.clash * a * b)
+
+
+def date_of(days: ArrayLike) -> Array:
+    """The dates that lie so many days after the first."""
+    return FIRST_DAY + np.asarray(days).astype("timedelta64[D]")
 
 
 def eve_of(month: int) -> np.datetime64:

@@ -3,9 +3,10 @@ import pandas as pd
 import pytest
 from joblib import parallel_config
 from scipy.special import expit
-from sklearn.linear_model import LinearRegression, LogisticRegression
+from sklearn.linear_model import LinearRegression
 
 from causal_demo import DataError, analyze
+from causal_demo.methods.models.logistic import logistic_regression
 from tests.methods.studies import COVARIATES, assert_holds, campaign
 
 
@@ -101,7 +102,7 @@ def test_folds_run_in_other_processes_give_the_same_answer_and_progress_climbs_t
 
 @pytest.mark.parametrize(
     "models",
-    [{"model": LinearRegression()}, {"treatment_model": LogisticRegression(C=1e-9)}],
+    [{"model": LinearRegression()}, {"treatment_model": logistic_regression(1e9)}],
     ids=["a wrong outcome model", "a useless propensity model"],
 )
 def test_any_estimator_can_stand_in_and_one_right_model_is_enough(models):

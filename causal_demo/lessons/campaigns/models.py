@@ -5,13 +5,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 from cachetools.func import lru_cache
-from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.linear_model import Ridge
 
 from causal_demo.arrays import Array, Floats
 from causal_demo.lessons.campaigns.settings import CLEAN, MESSES, CampaignSettings
 from causal_demo.lessons.lesson import Figures
 from causal_demo.methods.analysis import analyze
 from causal_demo.methods.estimate import estimate_mean
+from causal_demo.methods.models.logistic import logistic_regression
 from causal_demo.methods.result import Analysis
 from causal_demo.simulation.campaigns import (
     FIRST_DAY,
@@ -20,6 +21,7 @@ from causal_demo.simulation.campaigns import (
     ROUNDS,
     CampaignWorld,
     Logs,
+    date_of,
 )
 from causal_demo.tables.panel import Panel, make_panel
 
@@ -82,7 +84,7 @@ def figures(settings: CampaignSettings) -> Figures:
 def fit(company: Company, treatment: str, covariates: list[str], *, bought: bool) -> Analysis:
     """The engine with linear models, one for each arm: quick enough to follow a switch."""
     found = panel(company)
-    chance = LogisticRegression(C=0.3, solver="newton-cholesky")
+    chance = logistic_regression(1 / 0.3, solver="newton-cholesky")
     return analyze(
         # As a label, each round has a level of its own.
         found.table.astype({found.cutoff: "category"}),
@@ -137,13 +139,13 @@ def followed(company: Company) -> tuple[Logs, Panel]:
     """The first few users' logs, and their panel with every day that can be a cut-off."""
     few = Logs(*(table[table["user"] <= FOLLOWED_USERS] for table in logs(company)))
     days = np.arange(MONTH_DAYS * ROUNDS[0], MONTH_DAYS * ROUNDS[-1] + 1)
-    return few, _panel_of(few, FIRST_DAY + days - 1)
+    return few, _panel_of(few, date_of(days - 1))
 
 
 def followed_rows(settings: CampaignSettings) -> pd.DataFrame:
     """Those users' rows at the chosen cut-off, with a column from each window."""
     found = followed(settings.pick(Company))[1]
-    rows = found.table[found.cutoff] == FIRST_DAY + settings.cutoff - 1
+    rows = found.table[found.cutoff] == date_of(settings.cutoff - 1)
     return found.table.loc[rows, [found.user, "spend before", found.treatment, found.outcome]]
 
 

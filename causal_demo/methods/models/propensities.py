@@ -9,11 +9,11 @@ from scipy.special import expit, logit, softmax
 from sklearn.base import BaseEstimator, clone
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.linear_model import LogisticRegression
 
 from causal_demo.arrays import Array, Flags, Floats, Integers
 from causal_demo.methods.learners import Predictor
 from causal_demo.methods.models.crossfit import CrossFit, cross_fit
+from causal_demo.methods.models.logistic import logistic_regression
 from causal_demo.methods.models.terms import fit_terms
 from causal_demo.methods.progress import Progress
 from causal_demo.tables.study import Study
@@ -81,9 +81,9 @@ def _candidates(
     terms = fit_terms(features, np.ones((len(treated), 1)), treated.astype(float), seed, rounds=3)
     leading = np.argsort(-terms.relevance(features[:1_000])[0], kind="stable")[:TREE_FEATURES]
     with warnings.catch_warnings(category=ConvergenceWarning, action="ignore"):
-        on_terms = LogisticRegression(solver="newton-cholesky", C=3, tol=1e-3)
+        on_terms = logistic_regression(1 / 3, solver="newton-cholesky", tol=1e-3)
         on_terms.fit(terms.design(features), treated)
-        linear = LogisticRegression(C=0.3, tol=1e-3).fit(features, treated)
+        linear = logistic_regression(1 / 0.3, tol=1e-3).fit(features, treated)
     trees = HistGradientBoostingClassifier(
         max_iter=25,
         learning_rate=0.25,
