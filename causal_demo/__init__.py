@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from causal_demo.tables.files import read_table as read_table
     from causal_demo.tables.panel import make_panel as make_panel
 
+__version__ = "0.1.0"
+
 # Loaded on first use, so that the command line and the server start without scikit-learn.
 _HOMES = {
     "Dag": "graphs.dag",

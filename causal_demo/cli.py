@@ -12,6 +12,7 @@ from typing import Any
 
 import click
 
+from causal_demo import __version__
 from causal_demo.errors import DataError
 from causal_demo.words import listed, number
 
@@ -34,7 +35,7 @@ class _Commands(click.Group):
     metavar="ADDRESS",
     help="Address to listen on; 0.0.0.0 lets other devices in.  [default: 127.0.0.1]",
 )
-@click.version_option(package_name="causal-demo")
+@click.version_option(__version__)
 @click.pass_context
 def main(context: click.Context, port: int | None, host: str | None) -> None:
     """See why a model that predicts well can decide badly. With no command, start the dashboard."""

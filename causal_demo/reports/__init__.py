@@ -9,16 +9,18 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from causal_demo import __version__
 from causal_demo.charts.palette import css_variables
 from causal_demo.charts.still import to_svg
 from causal_demo.reports.blocks import Block
 
-_LIBRARIES = ("causal-demo", "numpy", "pandas", "scikit-learn", "scipy", "pyarrow")
+_LIBRARIES = ("numpy", "pandas", "scikit-learn", "scipy", "pyarrow")
 
 
 def render(template: str, **context: Any) -> str:
     """Fill in a template that extends `base.html`. Every value is escaped."""
-    versions = {"Python": python_version()} | {name: version(name) for name in _LIBRARIES}
+    versions = {"Python": python_version(), "causal-demo": __version__}
+    versions |= {name: version(name) for name in _LIBRARIES}
     page = _templates().get_template(template)
     return page.render(context, versions=versions, today=date.today(), palette=css_variables())
 
