@@ -6,6 +6,7 @@ from difflib import get_close_matches
 
 import numpy as np
 import pandas as pd
+from statsmodels.stats.multitest import multipletests
 
 from causal_demo.errors import DataError
 from causal_demo.graphs.adjustment import Identification
@@ -116,8 +117,9 @@ def _test(claims: list[tuple[str, str, list[str]]], table: pd.DataFrame) -> pd.D
     ]
     tests = pd.DataFrame(rows, columns=_TEST_COLUMNS).astype({"p_value": float})
     tests = tests.sort_values(["p_value", "strength"], ascending=[True, False], ignore_index=True)
-    p_values = tests["p_value"]
-    corrected = (p_values * (p_values.count() - np.arange(len(tests)))).cummax().clip(upper=1)
+    corrected = tests["p_value"].copy()
+    if (is_tested := corrected.notna()).any():
+        corrected[is_tested] = multipletests(corrected[is_tested], method="holm")[1]
     outcomes = [corrected.isna(), corrected < FALSE_ALARM_RATE]
     result = np.select(outcomes, ["untested", "contradicted"], "consistent")
     return tests.assign(corrected_p=corrected, result=result)

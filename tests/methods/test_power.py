@@ -3,6 +3,8 @@ from math import inf
 import numpy as np
 import pytest
 from scipy import stats
+from statsmodels.stats.power import NormalIndPower
+from statsmodels.stats.proportion import power_proportions_2indep
 
 from causal_demo import DataError
 from causal_demo.methods.power import (
@@ -29,6 +31,19 @@ every_plan = pytest.mark.parametrize(("design", "lift", "holdout"), PLANS)
 def groups(design, lift, holdout):
     total = customers_needed(design, lift, holdout)
     return round(total * holdout), total - round(total * holdout)
+
+
+@every_plan
+@pytest.mark.parametrize("customers", [2_000, 50_000])
+def test_the_chance_of_detecting_agrees_with_statsmodels(design, lift, holdout, customers):
+    held_out, treated, rise = customers * holdout, customers * (1 - holdout), design.base * lift
+    # Only the right direction counts, so the test is one-sided at half the level.
+    test = {"alpha": design.alpha / 2, "alternative": "larger", "ratio": held_out / treated}
+    if design.std_dev is None:
+        oracle = power_proportions_2indep(rise, design.base, treated, **test).power
+    else:
+        oracle = NormalIndPower().power(rise / design.std_dev, treated, **test)
+    assert chance_of_detecting(design, lift, held_out, treated) == pytest.approx(oracle)
 
 
 def test_two_percent_to_two_point_two_needs_about_81_000_per_arm():

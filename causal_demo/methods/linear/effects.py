@@ -7,7 +7,7 @@ import numpy as np
 from causal_demo.arrays import Floats
 from causal_demo.graphs.adjustment import FrontDoor, Instrument
 from causal_demo.methods.estimate import Estimate
-from causal_demo.methods.linear.instruments import is_too_faint
+from causal_demo.methods.linear.instruments import is_too_faint, two_stage_least_squares
 from causal_demo.methods.linear.regression import LinearFit, least_squares
 
 Columns = Mapping[str, Floats]
@@ -25,11 +25,10 @@ def by_instrument(
 ) -> Estimate:
     """The instrument's slope on the outcome, over its slope on the treatment (two-stage least
     squares). The interval assumes an instrument that is not weak."""
-    inputs = (instrument.name, *instrument.given)
-    first_stage = _fit(columns, columns[treatment], *inputs).slopes[0]
-    effect = _fit(columns, columns[outcome], *inputs).slopes[0] / first_stage
-    rest = _fit(columns, columns[outcome] - effect * columns[treatment], *inputs).slope(0)
-    return Estimate(float(effect), rest.std_error / abs(first_stage), rest.degrees_of_freedom)
+    actual, nudged = (
+        _stack(columns, (first, *instrument.given)) for first in (treatment, instrument.name)
+    )
+    return two_stage_least_squares(actual, nudged, columns[outcome]).slope(0)
 
 
 def is_weak(columns: Columns, treatment: str, instrument: Instrument) -> bool:

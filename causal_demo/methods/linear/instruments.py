@@ -16,6 +16,22 @@ def is_too_faint(push: Estimate) -> bool:
     return push.value**2 <= WEAK * push.std_error**2
 
 
+def two_stage_least_squares(features: Floats, instruments: Floats, outcome: Floats) -> LinearFit:
+    """Regress `outcome` on `features` and a constant, using only what `instruments` moves.
+
+    There is one instrument for each feature, and a feature that needs none is its own. The
+    standard errors assume noise of one size, and instruments that are not weak.
+    """
+    centres = features.mean(axis=0)
+    actual, nudged = features - centres, instruments - instruments.mean(axis=0)
+    inverse = np.linalg.pinv(nudged.T @ actual)
+    slopes = inverse @ (nudged.T @ outcome)
+    residuals = outcome - outcome.mean() - actual @ slopes
+    freedom = len(outcome) - len(slopes) - 1
+    covariance = inverse @ (nudged.T @ nudged) @ inverse.T * (residuals @ residuals) / freedom
+    return LinearFit(float(outcome.mean() - centres @ slopes), slopes, covariance, freedom)
+
+
 def instrumental_effects(
     outcome: Floats, treatment: Floats, instrument: Floats, features: Floats, controls: Floats
 ) -> LinearFit:
@@ -34,14 +50,13 @@ def instrumental_effects(
         )
 
     def columns(action: Floats) -> Floats:
-        stacked = np.column_stack([action, action[:, None] * features, features, controls])
-        return np.asarray(stacked - stacked.mean(axis=0))
+        return np.column_stack([action, action[:, None] * features, features, controls])
 
-    actual, nudged = columns(treatment), columns(instrument)
-    inverse = np.linalg.pinv(nudged.T @ actual)
-    slopes = inverse @ (nudged.T @ outcome)
-    residuals = outcome - outcome.mean() - actual @ slopes
-    freedom = len(outcome) - len(slopes) - 1
-    covariance = inverse @ (nudged.T @ nudged) @ inverse.T * (residuals @ residuals) / freedom
+    fit = two_stage_least_squares(columns(treatment), columns(instrument), outcome)
     trend = slice(1, 1 + features.shape[1])
-    return LinearFit(float(slopes[0]), slopes[trend], covariance[trend, trend], freedom)
+    return LinearFit(
+        float(fit.slopes[0]),
+        fit.slopes[trend],
+        fit.covariance[trend, trend],
+        fit.degrees_of_freedom,
+    )

@@ -1,16 +1,19 @@
 import numpy as np
 import pytest
-from scipy import stats
+from statsmodels.regression.linear_model import OLS
 
 from causal_demo.methods.linear.regression import least_squares
 from causal_demo.methods.models.partial_dependence import partial_dependence
 
 
-def test_a_slope_and_its_interval_agree_with_scipy():
-    x, noise = np.random.default_rng(0).normal(size=(2, 12))
-    slope, oracle = least_squares(x[:, None], x + noise).slope(0), stats.linregress(x, x + noise)
-    assert (slope.value, slope.std_error) == pytest.approx((oracle.slope, oracle.stderr))
-    assert slope.high == pytest.approx(oracle.slope + stats.t.ppf(0.975, 10) * oracle.stderr)
+def test_slopes_and_their_intervals_agree_with_statsmodels():
+    stream = np.random.default_rng(0)
+    x = 5 + stream.normal(size=(12, 3)).cumsum(axis=1)
+    y = x[:, 0] + stream.normal(size=12)
+    fit, oracle = least_squares(x, y), OLS(y, np.c_[np.ones(12), x]).fit()
+    assert [fit.intercept, *fit.slopes] == pytest.approx(oracle.params)
+    assert fit.covariance == pytest.approx(oracle.cov_params()[1:, 1:])
+    assert [fit.slope(0).low, fit.slope(0).high] == pytest.approx(oracle.conf_int()[1])
 
 
 def test_repeated_columns_share_their_slope():
