@@ -10,6 +10,7 @@ import pandas as pd
 
 from causal_demo.arrays import Array, Floats
 from causal_demo.errors import DataError
+from causal_demo.tables.files.limits import check_cells
 from causal_demo.tables.files.options import Options
 from causal_demo.tables.labels import label_key, quoted, some_of
 from causal_demo.tables.logs import events, measures, values
@@ -21,8 +22,6 @@ from causal_demo.tables.logs.windows import (
     written,
 )
 from causal_demo.words import counted
-
-MOST_CELLS = 400_000_000
 
 Day = str | date | np.datetime64
 
@@ -135,11 +134,11 @@ def make_panel(
     days, also = covered_cutoffs(days, windows, span, until is not None)
     notes += said + also
     _check_traits(people, windows.history(days[0])[1], options, zone)
-    if len(known) * len(days) * (len(people) + 2 * len(names) + 10) > MOST_CELLS:
-        raise DataError(
-            f"{len(known):,} users at {len(days):,} cut-offs make a panel of more than "
-            f"{MOST_CELLS:,} cells. Name fewer cutoffs, or take a sample of the users."
-        )
+    check_cells(
+        len(known) * len(days) * (len(people) + 2 * len(names) + 10),
+        f"A panel of {len(known):,} users at {len(days):,} cut-offs",
+        "Name fewer cutoffs, or take a sample of the users.",
+    )
 
     found = measures.measure(
         send_log, purchase_log, len(known), names, days, windows, has_amounts=bool(amount)

@@ -22,12 +22,13 @@ from causal_demo.tables.features import (
     read_column,
     stack,
 )
+from causal_demo.tables.files.limits import check_cells
 from causal_demo.tables.labels import BLANK, Labels, quoted, some_of
 from causal_demo.tables.roles import column_of, plain_times, read_action, read_outcome
 from causal_demo.words import counted
 
-# In single precision this is 4.8 GB.
-MOST_CELLS = 1_200_000_000
+# The matrix takes 4 bytes a value, a tenth of what reading a cell can take.
+VALUES_PER_CELL = 10
 
 
 @dataclass(frozen=True)
@@ -222,12 +223,12 @@ def _read_covariates(
         columns[name] = read_column(source.iloc[rows.positions])
         is_date = plain_times(source).dtype.kind == "M"
         features += plain_features(name, columns[name], is_date, rows.weight)
-    if len(features) * len(rows.positions) > MOST_CELLS:
-        raise DataError(
-            f"With a column for each label, the covariates come to {len(features):,} columns of "
-            f"{len(rows.positions):,} rows, and the limit is {MOST_CELLS:,} cells. "
-            "Use fewer covariates."
-        )
+    check_cells(
+        len(features) * len(rows.positions) // VALUES_PER_CELL,
+        f"With a column for each label there are {len(features):,} covariates of "
+        f"{len(rows.positions):,} rows. At {VALUES_PER_CELL} values to a cell, that",
+        "Use fewer covariates.",
+    )
     return columns, features
 
 

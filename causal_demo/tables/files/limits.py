@@ -1,4 +1,4 @@
-"""How large a file may be."""
+"""How large a file or a table may be."""
 
 from causal_demo.errors import DataError
 
@@ -28,8 +28,12 @@ def check_shape(rows: int, columns: int) -> None:
             f"The table has more than {MAX_ROWS:,} rows, which is the limit. "
             "Export a random sample of customers."
         )
-    if rows * columns > MAX_CELLS:
-        raise DataError(
-            f"The table has more than {MAX_CELLS:,} cells, which is the limit. "
-            "Export fewer columns, or a random sample of customers."
-        )
+    check_cells(
+        rows * columns, "The table", "Export fewer columns, or a random sample of customers."
+    )
+
+
+def check_cells(cells: int, subject: str, advice: str) -> None:
+    """The one limit on cells, for a table that is read and for one that is built."""
+    if cells > MAX_CELLS:
+        raise DataError(f"{subject} comes to more than {MAX_CELLS:,} cells, the limit. {advice}")

@@ -76,11 +76,11 @@ def _check_extent(data: bytes) -> None:
             extent = _EXTENT.search(member.read(4096))
         if extent:
             columns = sum((code - 64) * 26**place for place, code in enumerate(extent[1][::-1]))
-            if columns * int(extent[2]) > limits.MAX_CELLS:
-                raise DataError(
-                    f"A sheet reaches to cell {(extent[1] + extent[2]).decode()}, past the limit "
-                    f"of {limits.MAX_CELLS:,} cells. Copy the table alone to a new workbook."
-                )
+            limits.check_cells(
+                columns * int(extent[2]),
+                f"A sheet that reaches to cell {(extent[1] + extent[2]).decode()}",
+                "Copy the table alone to a new workbook.",
+            )
 
 
 def _main_sheet(heights: dict[str, int]) -> str:
