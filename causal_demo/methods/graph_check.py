@@ -48,9 +48,29 @@ def check_graph(
 ) -> GraphCheck:
     """Pick the adjustment set, and test the independences that the graph implies.
 
-    `treatment` and `outcome` name columns or variables, and default to those marked in the graph.
-    `columns` says which column a variable stands for, where their names differ. The p-values are
-    corrected by Holm's method, so a true graph is contradicted about one time in 20 at most.
+    The p-values are corrected by Holm's method, so a true graph is contradicted about one time in
+    20 at most.
+
+    Parameters
+    ----------
+    dag
+        What you believe causes what. Each variable that is not hidden must be a column.
+    table
+        The rows to hold it against.
+    treatment, outcome
+        Columns or variables. They default to those marked in the graph.
+    columns
+        The column that a variable stands for, where their names differ.
+
+    Examples
+    --------
+    >>> import numpy as np, pandas as pd
+    >>> season, luck, noise = np.random.default_rng(0).normal(size=(3, 500))
+    >>> table = pd.DataFrame({"season": season, "ads": season + luck, "sales": season + noise})
+    >>> check_graph(Dag.parse("season -> {ads sales}"), table, "ads", "sales").adjustment
+    ('season',)
+    >>> check_graph(Dag.parse("season -> ads -> sales"), table, "ads", "sales").sentences[1]
+    'Your rows contradict the graph in 1 of 1 test.'
     """
     column_of = match_columns(dag, table, columns)
     node_of: dict[str | None, str] = {column: node for node, column in column_of.items()}

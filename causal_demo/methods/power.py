@@ -28,8 +28,22 @@ SMALLEST_GROUP = 100
 class Design:
     """What is measured, and how sure the test must be. A lift is relative: 0.1 is 10% more.
 
-    `base` is the mean outcome of those held out. It is a rate, unless `std_dev` gives an amount's
-    standard deviation, which is taken to be the same in both groups.
+    Parameters
+    ----------
+    base
+        The mean outcome of those held out. It is a rate, unless `std_dev` is given.
+    std_dev
+        An amount's standard deviation, which is taken to be the same in both groups.
+    alpha
+        The chance of a false alarm, in either direction.
+    power
+        The chance of detecting a lift that is there.
+
+    Examples
+    --------
+    >>> conversion, spending = Design(0.02), Design(40, std_dev=60, power=0.9)
+    >>> conversion.lifted(0.5), spending.lifted(0.5)
+    (0.03, 60.0)
     """
 
     base: float
@@ -74,20 +88,63 @@ class Design:
 
 
 def chance_of_detecting(design: Design, lift: float, held_out: float, treated: float) -> float:
-    """The power of a test with groups of these sizes."""
+    """The power of a test with groups of these sizes.
+
+    Parameters
+    ----------
+    design
+        What is measured, and how sure the test must be.
+    lift
+        The true rise, relative to the base: 0.1 is 10% more.
+    held_out, treated
+        How many customers each group has.
+
+    Examples
+    --------
+    >>> round(chance_of_detecting(Design(0.02), 0.1, held_out=20_000, treated=180_000), 2)
+    0.45
+    """
     assumed, actual = design.std_errors(lift, held_out, treated)
     difference = design.lifted(lift) - design.base
     return float(ndtr((difference - design.critical_value * assumed) / actual))
 
 
 def customers_needed(design: Design, lift: float, holdout: float = 0.5) -> int:
-    """The size of both groups together, when a share `holdout` of them is held out."""
+    """The size of both groups together, when a share `holdout` of them is held out.
+
+    Parameters
+    ----------
+    design
+        What is measured, and how sure the test must be.
+    lift
+        The true rise, relative to the base: 0.1 is 10% more.
+    holdout
+        The share of the customers who are held out.
+
+    Examples
+    --------
+    >>> customers_needed(Design(0.02), 0.1)
+    161363
+    """
     by_formula = _size(design, lift, holdout)
     return ceil(max(by_formula, round(SMALLEST_GROUP / min(holdout, 1 - holdout), 6)))
 
 
 def smallest_lift(design: Design, held_out: float, treated: float) -> float:
-    """The least lift that these groups detect with the design's power; infinite if none will do."""
+    """The least lift that these groups detect with the design's power; infinite if none will do.
+
+    Parameters
+    ----------
+    design
+        What is measured, and how sure the test must be.
+    held_out, treated
+        How many customers each group has.
+
+    Examples
+    --------
+    >>> round(smallest_lift(Design(0.02), held_out=20_000, treated=180_000), 3)
+    0.153
+    """
 
     def to_spare(lift: float) -> float:
         difference = design.lifted(lift) - design.base
@@ -101,7 +158,22 @@ def smallest_lift(design: Design, held_out: float, treated: float) -> float:
 
 
 def smallest_holdout(design: Design, lift: float, customers: int) -> int | None:
-    """The fewest of `customers` to hold out, or None if no split of them is enough."""
+    """The fewest of `customers` to hold out, or None if no split of them is enough.
+
+    Parameters
+    ----------
+    design
+        What is measured, and how sure the test must be.
+    lift
+        The true rise, relative to the base: 0.1 is 10% more.
+    customers
+        How many there are, in both groups together.
+
+    Examples
+    --------
+    >>> smallest_holdout(Design(0.02), 0.1, customers=500_000)
+    44992
+    """
 
     def to_spare(held_out: float) -> float:
         return customers - _size(design, lift, held_out / customers)
@@ -119,7 +191,28 @@ def smallest_holdout(design: Design, lift: float, customers: int) -> int | None:
 def rehearse(
     design: Design, lift: float, held_out: int, treated: int, *, tests: int, seed: int
 ) -> Floats:
-    """The z statistics of simulated tests. Amounts are skewed as spending is, by a gamma law."""
+    """The z statistics of simulated tests. Amounts are skewed as spending is, by a gamma law.
+
+    Parameters
+    ----------
+    design
+        What is measured, and how sure the test must be.
+    lift
+        The true rise, relative to the base: 0.1 is 10% more.
+    held_out, treated
+        How many customers each group has.
+    tests
+        How many tests to simulate.
+    seed
+        The same seed gives the same tests.
+
+    Examples
+    --------
+    >>> design = Design(0.02)
+    >>> z = rehearse(design, 0.1, 80_000, 80_000, tests=10_000, seed=0)
+    >>> print((z > design.critical_value).mean().round(1))
+    0.8
+    """
     stream = np.random.default_rng(seed)
 
     def group_means(mean: float, size: int) -> Floats:
