@@ -141,7 +141,7 @@ class CampaignWorld:
 
 def date_of(days: ArrayLike) -> Array:
     """The dates that lie so many days after the first."""
-    return FIRST_DAY + np.asarray(days).astype("timedelta64[D]")
+    return np.asarray(FIRST_DAY + np.asarray(days).astype("timedelta64[D]"))
 
 
 def eve_of(month: int) -> np.datetime64:
