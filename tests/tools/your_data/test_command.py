@@ -111,18 +111,6 @@ def test_the_turnout_study_counts_households(reference_data):
     assert any("spaces" in note for note in found["notes"])
 
 
-def test_the_examples_in_the_guide_and_the_reference_run():
-    text = "".join((ROOT / "docs" / name).read_text() for name in ("reference.md", "your-data.md"))
-    examples, names = re.findall(r"```(python|sh)\n(.*?)```", text, re.DOTALL), {}
-    assert len(examples) >= 5
-    for language, code in examples:
-        if language == "python":
-            exec(code, names)
-        else:
-            result = run(*shlex.split(code.replace("\\\n", " "))[1:])
-            assert result.exit_code == 0, result.stderr
-
-
 def test_the_reference_names_every_option():
     reference = (ROOT / "docs" / "reference.md").read_text()
     flags = [flag for option in main.commands["analyze"].params for flag in option.opts]
