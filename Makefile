@@ -7,13 +7,13 @@ BIN := $(VENV)/bin
 run: $(VENV)/has-app
 	$(BIN)/causal-demo $(ARGS)
 
-test: $(VENV)/has-tools
+test: $(VENV)/has-test
 	$(BIN)/pytest -n auto --dist loadfile $(ARGS)
 
-test-slow: $(VENV)/has-tools
+test-slow: $(VENV)/has-test
 	$(BIN)/pytest -n auto -m slow $(ARGS)
 
-lint: $(VENV)/has-tools
+lint: $(VENV)/has-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -27,6 +27,6 @@ $(VENV)/has-app: pyproject.toml requirements.txt | $(BIN)/python
 	$(BIN)/python -m pip install --disable-pip-version-check -e .
 	touch $@
 
-$(VENV)/has-tools: pyproject.toml requirements.txt | $(BIN)/python
-	$(BIN)/python -m pip install --disable-pip-version-check -e '.[test,lint]'
+$(VENV)/has-test $(VENV)/has-lint: $(VENV)/has-%: pyproject.toml requirements.txt | $(BIN)/python
+	$(BIN)/python -m pip install --disable-pip-version-check -e '.[$*]'
 	touch $@ $(VENV)/has-app

@@ -1,4 +1,4 @@
-"""The installed command, started in an empty directory. CI also runs these on the built wheel."""
+"""The installed command, started in an empty directory. CI runs these on each way to install."""
 
 import gzip
 import re
@@ -10,7 +10,9 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.browser import CLASSROOM_HOST, PROJECTOR, dashboard, settle
+from causal_demo import __version__
 from causal_demo.lessons.catalogue import NAMES
+from tests.browser.test_your_data import press
 
 
 def test_a_lesson_can_be_the_first_request_and_no_page_makes_an_outside_one(browser):
@@ -39,3 +41,28 @@ def test_scripts_arrive_compressed_and_whole(site):
     packed = urlopen(Request(site + script, headers={"Accept-Encoding": "gzip"}))
     assert gzip.decompress(packed.read()) == plain.read()
     assert packed.headers.get_content_type() == plain.headers.get_content_type()
+
+
+def downloaded(page, button):
+    with page.expect_download(timeout=60_000) as download:
+        press(page, button)
+    return download.value.path().read_text(encoding="utf-8")
+
+
+def test_a_memo_can_be_downloaded(open_page):
+    memo = downloaded(open_page(NAMES[0]), "Download a one-page memo")
+    assert "<svg" in memo
+    assert f"causal-demo {__version__}" in memo
+
+
+def test_a_report_on_a_real_study_can_be_downloaded(page, site):
+    page.goto(f"{site}/your-data")
+    heading = page.get_by_role("heading", level=1)
+    expect(heading).to_contain_text("Did your campaign work")
+    for button in ("Job training", "Find the effect", "Next: decide", "Next: the report"):
+        before = heading.inner_text()
+        press(page, button)
+        expect(heading).not_to_have_text(before)
+    report = downloaded(page, "Download the report")
+    assert "<svg" in report
+    assert f"causal-demo {__version__}" in report
