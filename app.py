@@ -9,6 +9,7 @@ from starlette.middleware import Middleware
 
 from causal_demo import dashboard
 from causal_demo.classroom.page.membership import hold_back
+from causal_demo.ui import streamlit_internals
 from causal_demo.ui.static_files import CompressedFiles
 from causal_demo.ui.style import dress_page
 
@@ -30,6 +31,7 @@ def main() -> None:
     current.run()
 
 
+streamlit_internals.check()
 # Without st.App, a link straight to a page bypasses this file when it is the first request.
 app = st.App(
     main,

@@ -82,8 +82,8 @@ def settle(page):
     page.wait_for_function(
         """() => {
             if (document.querySelector('[data-testid=stException]')) throw Error('Page crashed.');
-            const links = window.causalDemoLinks, app = document.querySelector('.stApp');
-            if (!links?.page || app.dataset.testScriptState !== 'notRunning') return false;
+            const channels = window.causalDemoChannels, app = document.querySelector('.stApp');
+            if (!channels?.page || app.dataset.testScriptState !== 'notRunning') return false;
             // What is out of view catches up at any click beside the controls.
             document.body.click();
             const address = new URLSearchParams(location.search);
@@ -92,11 +92,20 @@ def settle(page):
             const shows = ({ accepted, dragging }) => !dragging
                 && address.size === Object.keys(accepted).length
                 && [...address].every(([name, value]) => accepted[name] === value);
-            return Object.values(links).every(shows)
+            return Object.values(channels).every(shows)
                 && !document.querySelector('[data-stale=true], [data-testid=stSkeleton]')
+                && document.fonts.status === 'loaded'
                 && charts.every((chart) => chart.querySelector('svg .role-mark'));
         }""",
         timeout=60_000,
+    )
+
+
+def finish_painting(page):
+    """Wait until the fonts have loaded and no colour or size is still in transition."""
+    page.wait_for_function(
+        """() => document.fonts.status === 'loaded' && document.getAnimations().every(
+            (animation) => animation.playState !== 'running' || !animation.transitionProperty)"""
     )
 
 
@@ -109,9 +118,9 @@ def visit(browser, url, device=PROJECTOR, **options):
 
 def open_tab(page, name):
     settle(page)
-    answers = page.evaluate("causalDemoLinks.page.count")
+    answers = page.evaluate("causalDemoChannels.page.count")
     page.get_by_role("tab", name=name).click()
-    page.wait_for_function(f"causalDemoLinks.page.count > {answers}", timeout=60_000)
+    page.wait_for_function(f"causalDemoChannels.page.count > {answers}", timeout=60_000)
     settle(page)
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from benchmarks.browser import dashboard
 
-# Each lesson's slider, and how a visitor picks a value of her own on it.
+# Each lesson's slider, and how a visitor picks a value on it.
 SLIDERS = {
     "seeing-vs-doing": ("visits_to_sales", lambda stream: round(stream.uniform(-1, 1), 3)),
     "coupons": ("bands", lambda stream: stream.randint(2, 20)),

@@ -22,7 +22,7 @@ WATCH = """() => {
     const axes = () => charts.map((chart) => [...chart.querySelectorAll('.role-axis-label text')]
         .map((label) => label.textContent + label.getAttribute('transform')).join()).join();
     const top = () => charts[0].getBoundingClientRect().top;
-    const seen = { frames: charts.map(() => 0), rebuilt: 0, axes: new Set(), tops: new Set() };
+    const seen = { redraws: charts.map(() => 0), rebuilt: 0, axes: new Set(), tops: new Set() };
     const drawings = charts.map((chart) => chart.querySelector('svg.marks') ?? chart);
     const changed = new Set();
     const observers = charts.map((chart, index) => {
@@ -35,11 +35,11 @@ WATCH = """() => {
     let frame;
     (function count() {
         if (changed.size || !seen.axes.size) { seen.axes.add(axes()); seen.tops.add(top()); }
-        changed.forEach((index) => seen.frames[index]++);
+        changed.forEach((index) => seen.redraws[index]++);
         changed.clear();
         frame = requestAnimationFrame(count);
     })();
-    window.redraws = () => Math.max(...seen.frames);
+    window.redraws = () => Math.max(...seen.redraws);
     window.stopWatching = () => {
         cancelAnimationFrame(frame);
         observers.forEach((observer) => observer.disconnect());

@@ -25,7 +25,7 @@ class Visitor:
         self.socket, self.url, self.path, self.name = socket, url, path, uuid4().hex
         self.script, self.values, self.serial = "", {}, 0
         self.widgets, self.fragments, self.tabs, self.held = {}, {}, {}, {}
-        self.frames, self.catch_up_seconds = None, inf
+        self.frames_path, self.catch_up_seconds = None, inf
 
     async def open(self, query=""):
         return await self._run(query=query)
@@ -36,11 +36,11 @@ class Visitor:
         With the tabs out of view that takes one frame; with them in view, a rerun of the tab too.
         """
         self.values[name] = value
-        if "link-page" not in self.widgets:
+        if "channel-page" not in self.widgets:
             return await self._run(self._plain_state)
         start = time.perf_counter()
         query = urlencode({"now": urlencode(self.values), "visitor": self.name})
-        frame = await download(self.url, [f"{self.frames}?{query}"])
+        frame = await download(self.url, [f"{self.frames_path}?{query}"])
         self.catch_up_seconds = json.loads(gzip.decompress(frame))["catchUpMs"] / 1_000
         if tab_in_view:
             await self.rerun("tab")
@@ -56,13 +56,13 @@ class Visitor:
 
     async def rerun(self, scope, **changes):
         self.values |= changes
-        self.serial, link = self.serial + 1, f"link-{scope}"
+        self.serial, channel = self.serial + 1, f"channel-{scope}"
         if scope == "page":
             self.catch_up_seconds = inf
         values = {name: str(value) for name, value in self.values.items()}
         draft = {"values": values, "visitor": self.name, "serial": self.serial}
-        state = {"id": self.widgets[link], "json_value": json.dumps({"draft": draft})}
-        return await self._run(lambda widgets: widgets.add(**state), self.fragments[link])
+        state = {"id": self.widgets[channel], "json_value": json.dumps({"draft": draft})}
+        return await self._run(lambda widgets: widgets.add(**state), self.fragments[channel])
 
     def _plain_state(self, widgets):
         for name, value in self.values.items():
@@ -104,9 +104,9 @@ class Visitor:
             widget = getattr(delta.new_element, kind).id
             key = "-".join(widget.split("-")[2:4])
             self.widgets[key], self.fragments[key] = widget, delta.fragment_id
-            if key == "link-scene":
+            if key == "channel-scene":
                 answer = json.loads(json.loads(delta.new_element.bidi_component.json))
-                self.frames = answer["express"]
+                self.frames_path = answer["framesPath"]
 
 
 @asynccontextmanager

@@ -44,14 +44,14 @@ def main(context: click.Context, port: int | None, host: str | None) -> None:
         sys.stdout.reconfigure(encoding="utf-8")
     if context.invoked_subcommand is not None:
         return
-    from streamlit.web.cli import main as streamlit
+    from causal_demo.ui.streamlit_internals import run_server
 
     package = Path(__file__).parent
     # A wheel carries the dashboard inside the package; a checkout has it one level up.
     home = package / "_app" if (package / "_app").is_dir() else package.parent
     given = {"--server.port": port, "--server.address": host}
     options = [f"{flag}={value}" for flag, value in given.items() if value is not None]
-    streamlit(["run", str(home / "app.py"), *options], prog_name="streamlit")
+    run_server(home / "app.py", options)
 
 
 class _LessonCommand(click.Command):

@@ -1,1 +1,1 @@
-"""Controls, the page frame and the server. Only this package imports Streamlit."""
+"""Controls, the parts that all pages share, and the server."""

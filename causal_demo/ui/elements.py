@@ -11,6 +11,7 @@ import streamlit as st
 
 from causal_demo.charts.chart import LISTING, Chart, Columns
 from causal_demo.charts.frame import Figure
+from causal_demo.ui.streamlit_internals import with_table_to_show
 from causal_demo.words import CURRENCIES, with_bold
 
 
@@ -63,8 +64,7 @@ def prose(markdown: str) -> None:
 
 
 def chart(picture: Chart) -> None:
-    # Streamlit's "Show data" shows the first table.
-    tables = {LISTING: picture.listing, **picture.data}
+    tables = with_table_to_show(LISTING, picture.listing, picture.data)
     spec = {**picture.spec, "datasets": {name: _as_arrow(table) for name, table in tables.items()}}
     st.vega_lite_chart(spec=spec, theme=None, width="stretch")
 

@@ -1,4 +1,4 @@
-"""Keeping a visitor's data in her own session, and no longer than she stays.
+"""Keeping a visitor's data in their own session, and no longer than they stay.
 
 Left to itself, Streamlit passes a large upload through a temporary file, serves downloads from an
 address that anyone could open, logs the text of an error, and frees the session of someone who has
@@ -11,25 +11,27 @@ import logging
 import time
 import traceback
 from base64 import b64encode
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 
 import streamlit as st
-from starlette.formparsers import MultiPartParser
-from streamlit import runtime
-from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from causal_demo.errors import DataError
+from causal_demo.ui import streamlit_internals
 from causal_demo.ui.style import asset
 
 _SWEEP_SECONDS = 5
-# For each session that holds data: when its browser was last connected, and how to wipe it.
-_visitors: dict[str, tuple[float, Callable[[], None]]] = {}
 
 
-def keep_uploads_in_memory() -> None:
-    MultiPartParser.spool_max_size = 2 * st.get_option("server.maxUploadSize") * 2**20
+@dataclass
+class _Visit:
+    last_connected: float
+    wipes: Sequence[Callable[[], object]]
+
+
+# By session, for those that hold data.
+_visits: dict[str, _Visit] = {}
 
 
 def grace_seconds() -> float:
@@ -38,55 +40,46 @@ def grace_seconds() -> float:
 
 
 def on_leaving(wipe: Callable[[], None]) -> None:
-    context = get_script_run_ctx()
-    if context is None or not runtime.exists():
-        return
-    state, fragments = context.session_state._state, context.fragment_storage
-
-    def wipe_all() -> None:
-        wipe()
-        # The server holds on to its last session, closed or not, and so to that one's callbacks.
-        state.clear()
-        state._new_widget_state.widget_metadata.clear()
-        fragments.clear()
-
-    _visitors[context.session_id] = (time.monotonic(), wipe_all)
-
-
-def drop_upload(file_id: str) -> None:
-    """Free Streamlit's own copy of an upload."""
-    context = get_script_run_ctx()
-    if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
-        context.uploaded_file_mgr.remove_file(context.session_id, file_id)
+    """Once this visitor has left, call `wipe`, and free all that Streamlit holds for them."""
+    if session := streamlit_internals.current_session():
+        _visits[session.id] = _Visit(time.monotonic(), (wipe, *session.releases))
 
 
 async def see_visitors_out() -> None:
     while True:
         await asyncio.sleep(_SWEEP_SECONDS)
-        now, gone = time.monotonic(), False
-        for session, (seen, wipe) in list(_visitors.items()):
-            if runtime.get_instance().is_active_session(session):
-                _visitors[session] = (now, wipe)
-            # Just before Streamlit would lose track of the session, and could no longer close it.
-            elif now - seen > grace_seconds() - 2 * _SWEEP_SECONDS:
-                del _visitors[session]
-                wipe()
-                runtime.get_instance().close_session(session)
-                gone = True
-        if gone:
-            gc.collect()
+        with _logging_errors():
+            if sweep(time.monotonic()):
+                gc.collect()
+
+
+def sweep(now: float) -> bool:
+    """Wipe whoever has left, and say if anyone had. A step that fails holds up no other."""
+    has_wiped = False
+    for session_id, visit in list(_visits.items()):
+        with _logging_errors():
+            if streamlit_internals.is_connected(session_id):
+                visit.last_connected = now
+                continue
+        # Just before Streamlit would lose track of the session, and could no longer close it.
+        if now - visit.last_connected > grace_seconds() - 2 * _SWEEP_SECONDS:
+            del _visits[session_id]
+            for wipe in visit.wipes:
+                with _logging_errors():
+                    wipe()
+            has_wiped = True
+    return has_wiped
 
 
 @contextmanager
 def errors_as_notices(notice: Callable[[str], None]) -> Iterator[None]:
-    """Show what went wrong. The log gets the place but not the message, which may quote her."""
+    """Show what went wrong, and keep the visitor's words out of the log."""
     try:
         yield
     except DataError as error:
         notice(str(error))
     except Exception as error:
-        place = "".join(traceback.format_tb(error.__traceback__))
-        logging.getLogger(__name__).error("%s\n%s", type(error).__name__, place)
+        _log_place(error)
         notice(
             "This step failed through a fault in causal-demo. Your table and your answers are "
             "kept. Try it with other columns, or report the fault with the server's log."
@@ -102,4 +95,18 @@ def download(label: str, name: str, content: Callable[[], bytes], *, primary: bo
     st.session_state["downloads"] = count = st.session_state.get("downloads", 0) + 1
     script = asset(__file__, "download.js")
     save = st.components.v2.component("causal_demo_download", js=script)
-    save(key=f"link-download-{count}", data=data)
+    save(key=f"unseen-download-{count}", data=data)
+
+
+@contextmanager
+def _logging_errors() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        _log_place(error)
+
+
+def _log_place(error: Exception) -> None:
+    """The log gets the kind of error and its place. Its message may quote the visitor's data."""
+    place = "".join(traceback.format_tb(error.__traceback__))
+    logging.getLogger(__name__).error("%s\n%s", type(error).__name__, place)

@@ -5,19 +5,15 @@ import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from streamlit import get_option, net_util
+import streamlit as st
 from threadpoolctl import threadpool_limits
 
-from causal_demo.ui import privacy
-
-# Streamlit asks a public web service for this machine's address when it listens on every
-# interface, and has no setting to stop it. The dashboard makes no outside request.
-net_util.get_external_ip = lambda: None  # type: ignore[assignment]
+from causal_demo.ui import privacy, streamlit_internals
 
 
 def base_path() -> str:
     """The start of every route's path: empty, unless Streamlit is served under a folder."""
-    return f"/{get_option('server.baseUrlPath').strip('/')}".rstrip("/")
+    return f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
 
 
 def fit_on_one_thread() -> None:
@@ -32,8 +28,9 @@ def fit_on_one_thread() -> None:
 
 @asynccontextmanager
 async def serving() -> AsyncIterator[None]:
-    """For as long as the server runs, keep uploads off the disk and wipe those left behind."""
-    privacy.keep_uploads_in_memory()
+    """For as long as the server runs: no outside request, and no upload on disk or left behind."""
+    streamlit_internals.stop_address_lookup()
+    streamlit_internals.keep_uploads_in_memory()
     sweep = asyncio.create_task(privacy.see_visitors_out())
     yield
     sweep.cancel()

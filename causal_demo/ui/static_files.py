@@ -8,13 +8,13 @@ import gzip
 from mimetypes import guess_type
 from pathlib import Path
 
-import streamlit
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import Headers
 from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from causal_demo.ui.server import base_path
+from causal_demo.ui.streamlit_internals import static_files
 
 _HEADERS = {
     # A file's name holds a hash of its content.
@@ -28,12 +28,8 @@ class CompressedFiles:
     """ASGI middleware. Any other request passes through."""
 
     def __init__(self, app: ASGIApp) -> None:
-        root = Path(streamlit.__file__).parent / "static"
         self._app = app
-        self._files = {
-            f"{base_path()}/{file.relative_to(root).as_posix()}": file
-            for file in root.glob("static/*/*.*")
-        }
+        self._files = {f"{base_path()}/{path}": file for path, file in static_files().items()}
         self._responses: dict[Path, Response] = {}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

@@ -22,9 +22,9 @@ def query(page):
 
 def press(page, key):
     """Press a key that changes the step, and wait for the new one."""
-    answers = page.evaluate("causalDemoLinks.page.count")
+    answers = page.evaluate("causalDemoChannels.page.count")
     page.keyboard.press(key)
-    page.wait_for_function(f"causalDemoLinks.page.count > {answers}")
+    page.wait_for_function(f"causalDemoChannels.page.count > {answers}")
     settle(page)
 
 
@@ -273,10 +273,13 @@ def forwards_on_a_projector(page, kinds):
 
 
 def grows_with_the_screen(page):
-    height = page.locator(".bar").bounding_box()["height"]
+    """Measured by the bar's padding, because the size of words depends on the font."""
+    menu = page.get_by_role("button", name="Menu")
+    padding = menu.bounding_box()["x"]
     page.set_viewport_size({"width": 1920, "height": 1080})
     expect(page.locator(".st-key-slides")).to_have_css("zoom", "1.5")
-    assert page.locator(".bar").bounding_box()["height"] == pytest.approx(1.5 * height, abs=1)
+    assert menu.bounding_box()["x"] == pytest.approx(1.5 * padding)
+    assert padding > 0
 
 
 def backwards_on_a_phone(page, kinds):

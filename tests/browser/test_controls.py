@@ -7,6 +7,12 @@ from playwright.sync_api import expect
 from benchmarks.browser import PHONE, open_tab, settle, slider, thumb_at
 
 PAGE = "seeing-vs-doing"
+NOTE_REQUESTS = """() => {
+    window.requests = 0;
+    const counted = (send) => (...given) => (requests++, send(...given));
+    window.fetch = counted(fetch);
+    for (const channel of Object.values(causalDemoChannels)) channel.send = counted(channel.send);
+}"""
 
 
 def agree(page, visits_to_sales, true_effect, **address):
@@ -58,10 +64,12 @@ def test_a_finger_moves_the_figures_before_it_lifts(open_page):
 def test_a_slider_that_refits_trees_waits_for_the_release(open_page):
     page = open_page(f"{PAGE}?model=boosted")
     control = slider(page, "visits_to_sales")
+    page.evaluate(NOTE_REQUESTS)
     page.mouse.move(*thumb_at(control, 0.65))
     page.mouse.down()
     page.mouse.move(*thumb_at(control, 1.02), steps=5)
-    page.wait_for_timeout(1000)
+    expect(control).to_have_value("1")
+    assert page.evaluate("requests") == 0
     expect(page.locator(".figure.role-truth .value")).to_have_text("+$1,500")
     page.mouse.up()
     agree(page, "1", "+$5,000", model="boosted")

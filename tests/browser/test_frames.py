@@ -21,9 +21,9 @@ def hold_back_reruns(page):
     """From now on, drafts meant for Streamlit are only noted in `asked`."""
     page.evaluate("""() => {
         window.asked = [];
-        for (const link of Object.values(causalDemoLinks)) {
-            const send = link.send;
-            link.send = (draft) => asked.push({ scope: link.scope, go: () => send(draft) });
+        for (const channel of Object.values(causalDemoChannels)) {
+            const send = channel.send;
+            channel.send = (draft) => asked.push({ scope: channel.scope, go: () => send(draft) });
         }
     }""")
 
@@ -67,7 +67,8 @@ def test_a_frame_draws_what_the_page_would(page, site, path, name):
     # The thumb moves one step, and stays held.
     control.evaluate("thumb => { thumb.stepUp(); thumb.dispatchEvent(new Event('input')); }")
     page.wait_for_function(f"([part, old]) => ({PICTURE})(part) !== old", arg=[part, before])
-    page.wait_for_timeout(100)
+    # A frame's words are set at once, and Vega redraws in the animation frame after.
+    page.evaluate("new Promise((go) => requestAnimationFrame(() => requestAnimationFrame(go)))")
     framed = page.evaluate(PICTURE, part)
     control.dispatch_event("change")
     page.reload()

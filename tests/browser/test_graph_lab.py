@@ -162,6 +162,6 @@ def test_a_redraw_in_mid_press_does_not_lose_the_click(open_page):
     page.mouse.down()
     earlier = {"detail": {"values": {"arrow_1": "2"}}}
     page.evaluate("(undo) => dispatchEvent(new CustomEvent('causal-demo:act', undo))", earlier)
-    page.wait_for_function("causalDemoLinks.page.accepted.arrow_1")
+    page.wait_for_function("causalDemoChannels.page.accepted.arrow_1")
     page.mouse.up()
     expect(variable(page, "loyalty")).to_have_attribute("aria-pressed", "true")

@@ -57,7 +57,7 @@ def save(page, name):
 def test_from_an_upload_to_a_list_and_a_report(arrive):
     page, addresses, table = arrive(), [], awkward_export()
     page.on("request", lambda request: addresses.append(request.url))
-    page.on("dialog", lambda dialog: pytest.fail("Her text ran as a script."))
+    page.on("dialog", lambda dialog: pytest.fail("The user's text ran as a script."))
     upload(page, "Spring offer\n\n" + table.to_csv(index=False, sep=";", decimal=","))
     expect(page.locator(".verdict")).to_contain_text("Read 1,500 rows and 7 columns")
     press(page, "Next: a few questions")
@@ -82,7 +82,7 @@ def test_from_an_upload_to_a_list_and_a_report(arrive):
     page.mouse.move(*thumb_at(cost, 0.35), steps=4)
     page.mouse.up()
     expect(verdict).to_contain_text("who respond most")
-    page.wait_for_function("causalDemoLinks.page.accepted.cost")
+    page.wait_for_function("causalDemoChannels.page.accepted.cost")
     wait_for_rest(page)
     assert urlsplit(page.url).query == ""
     advice, price = verdict.inner_text(), cost.input_value()
@@ -133,5 +133,4 @@ def test_every_step_fits_a_phone_and_passes_axe(arrive):
         assert faults(page) == [], button
     page.emulate_media(color_scheme="light")
     expect(page.locator(".stApp")).to_have_css("background-color", "rgb(252, 251, 248)")
-    page.wait_for_timeout(500)
     assert faults(page) == []

@@ -113,7 +113,7 @@ function build(root, data) {
     sequel.hidden = !data.sequel || place <= data.question + 1;
     back.ariaDisabled = place === 1;
     next.textContent = place === last ? "Ask again" : place === data.question ? "Reveal" : "Next";
-    history.replaceState(history.state, "", addressWith("step", place));
+    streamlit.replaceAddress(addressWith("step", place));
   }
 
   function go(wanted) {

@@ -18,7 +18,7 @@ from causal_demo.classroom.rooms import CODE_ALPHABET, CODE_LENGTH, NoRoomError,
 from causal_demo.classroom.routes import ROOMS, classroom_asset, secret_in
 from causal_demo.lessons.slides import LABELS, Step, Steps
 from causal_demo.settings import Settings
-from causal_demo.ui import elements, heavy
+from causal_demo.ui import elements, heavy, streamlit_internals
 from causal_demo.ui.live.channel import answer_request, read_request
 from causal_demo.ui.live.controls import controls
 from causal_demo.ui.live.layout import live_scene
@@ -128,7 +128,7 @@ def _bar(steps: Steps[Any], place: int, settings: Settings, room: dict[str, str]
     bar = st.components.v2.component(
         "causal_demo_bar",
         css=classroom_asset("bar.css"),
-        js=classroom_asset("room.js", "bar.js"),
+        js=streamlit_internals.SCRIPT + classroom_asset("room.js", "bar.js"),
     )
     is_workshop = steps.name == WORKSHOP
     leave = (

@@ -42,11 +42,11 @@ def _apply(dag: Dag, action: Action) -> Dag:
         case {"do": "outcome", "name": str(name)}:
             treatment = dag.outcome if name == dag.treatment else dag.treatment
             return replace(dag, treatment=treatment, outcome=name, adjusted=dag.adjusted - {name})
-        case {"do": "link", "name": str(cause), "to": str(effect)}:
+        case {"do": "connect", "name": str(cause), "to": str(effect)}:
             if cause == effect or (cause, effect) in dag.edges:
                 raise DataError("Choose two different variables that have no arrow yet.")
             return replace(dag, edges=(*dag.edges, (cause, effect)))
-        case {"do": "unlink", "name": str(cause), "to": str(effect)}:
+        case {"do": "disconnect", "name": str(cause), "to": str(effect)}:
             return replace(dag, edges=tuple(edge for edge in dag.edges if edge != (cause, effect)))
         case {"do": "paste", "text": str(text)}:
             return Dag.parse(text)

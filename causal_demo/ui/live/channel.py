@@ -1,8 +1,8 @@
 """How settings travel between the browser, which owns them, and a page's script.
 
-The browser keeps one draft of the query string. An unseen link sends the draft, and waits for the
-server's answer before it sends the next. The scene's link reruns only the main picture, the tab's
-only the open tab, and the page's everything. `assets/draft.js` chooses by what is in view.
+The browser keeps one draft of the query string. A channel, which is an unseen component, sends the
+draft and brings back the server's answer. The scene's channel reruns only the main picture, the
+tab's only the open tab, and the page's everything. `assets/scheduler.mjs` chooses between them.
 
 A draft may also carry an action, such as a click on a graph. The server works out the settings that
 follow from it, and the browser puts those in the address.
@@ -65,9 +65,11 @@ class Request(Generic[S]):
 
 def read_request(defaults: S) -> Request[S]:
     """The settings that the controls last sent or, before they have, those in the address."""
-    links = (st.session_state.get(_link_key(defaults, scope), {}) for scope in get_args(Scope))
+    channels = (
+        st.session_state.get(_channel_key(defaults, scope), {}) for scope in get_args(Scope)
+    )
     sent: dict[str, Any] = max(
-        filter(None, (link.get("draft") for link in links)),
+        filter(None, (channel.get("draft") for channel in channels)),
         key=lambda draft: draft["serial"],
         default={"values": st.query_params.to_dict()},
     )
@@ -107,15 +109,15 @@ def answer_request(
     *,
     tab: str | None = None,
     can_wait: bool = False,
-    express: str | None = None,
+    frames_path: str | None = None,
 ) -> None:
     """Tell the browser that its draft is drawn. Call it once, after all that follows a drag.
 
     `tab` is the open tab, if the address should name it. A page `can_wait` if all that follows the
     settings is in the scene or among the tabs, and so need not run while those are out of view.
-    `express` is the path of this part's frames, if it offers any.
+    `frames_path` is where this part's frames are served, if it offers any.
     """
-    link = st.components.v2.component("causal_demo_link", js=asset(__file__, "channel.js"))
+    channel = st.components.v2.component("causal_demo_channel", js=asset(__file__, "channel.js"))
     data = {
         "scope": scope,
         "tab": tab,
@@ -124,14 +126,16 @@ def answer_request(
         "dragging": request.dragging,
         "canWait": can_wait,
         "catchUpMs": PACING.catch_up_ms(request.visitor, st.context.cookies),
-        "express": express,
+        "framesPath": frames_path,
         "acted": request.acted,
         "refusal": request.refusal,
         "count": next(_answers),
     }
     # As text, the data is spared a search for tables.
-    link(
-        key=_link_key(request.settings, scope), data=json.dumps(data), on_draft_change=lambda: None
+    channel(
+        key=_channel_key(request.settings, scope),
+        data=json.dumps(data),
+        on_draft_change=lambda: None,
     )
 
 
@@ -156,8 +160,8 @@ def _settled_key(settings: Settings) -> str:
     return f"settled-{type(settings).__name__}"
 
 
-def _link_key(settings: Settings, scope: Scope) -> str:
-    return f"link-{scope}-{type(settings).__name__}"
+def _channel_key(settings: Settings, scope: Scope) -> str:
+    return f"channel-{scope}-{type(settings).__name__}"
 
 
 def _brief(text: str) -> str:

@@ -7,8 +7,14 @@ from typing import Any
 import streamlit as st
 
 from causal_demo.settings import Presets, Settings, Slider
+from causal_demo.ui import streamlit_internals
 from causal_demo.ui.style import asset
 from causal_demo.words import CURRENCIES
+
+# One module, in which each file may use those before it.
+_SCRIPT = streamlit_internals.SCRIPT + asset(
+    __file__, "scheduler.mjs", "address.js", "fast_updates.js", "draft.js", "controls.js"
+)
 
 
 def controls(
@@ -38,7 +44,7 @@ def controls(
     panel = st.components.v2.component(
         "causal_demo_controls",
         css=asset(__file__, "controls.css"),
-        js=asset(__file__, "fast_updates.js", "draft.js", "controls.js"),
+        js=_SCRIPT,
     )
     # Nothing here follows the values, so a drag never sends or rebuilds a panel.
     data = {

@@ -4,9 +4,8 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
-from causal_demo.ui import elements, heavy
+from causal_demo.ui import elements, heavy, streamlit_internals
 from causal_demo.ui.live.channel import Request, S, answer_request, read_request
 from causal_demo.ui.live.fast_updates import FrameSource
 
@@ -38,7 +37,7 @@ def live_scene(
         place = st.container(key="scene")
         with heavy.refit(latest.settings), place:
             scene(latest.settings)
-            answer_request(latest, "scene", express=frames.path if frames else None)
+            answer_request(latest, "scene", frames_path=frames.path if frames else None)
 
     with st.container(key="live-page"):
         redrawn_scene()
@@ -66,7 +65,7 @@ def tabbed(
         latest = read_request(request.defaults)
         tabs[name](latest.settings)
         source = (frames or {}).get(name)
-        answer_request(latest, "tab", express=source.path if source else None)
+        answer_request(latest, "tab", frames_path=source.path if source else None)
 
     with st.container(key="below"):
         name, pane = _open_tab(page, list(tabs))
@@ -81,7 +80,7 @@ def tabbed(
                 tabs[name](request.settled)
 
 
-def _open_tab(page: str, names: list[str]) -> tuple[str, DeltaGenerator]:
+def _open_tab(page: str, names: list[str]) -> tuple[str, streamlit_internals.Container]:
     """A strip of tabs, and the one that is open: at first, the one that the address names.
 
     Streamlit can bind tabs to the address itself, but then Back loses the page's settings.

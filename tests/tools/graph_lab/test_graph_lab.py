@@ -103,8 +103,8 @@ def test_a_story_ends_when_its_graph_changes_shape():
 @pytest.mark.parametrize(
     ("action", "message"),
     [
-        ({"do": "link", "name": "spend", "to": "emails"}, "loop"),
-        ({"do": "link", "name": "emails", "to": "spend"}, "no arrow yet"),
+        ({"do": "connect", "name": "spend", "to": "emails"}, "loop"),
+        ({"do": "connect", "name": "emails", "to": "spend"}, "no arrow yet"),
         ({"do": "add", "name": "spend"}, "already"),
         ({"do": "add", "name": " "}, "a name"),
         ({"do": "toggle", "name": "spend"}, "cannot be adjusted"),

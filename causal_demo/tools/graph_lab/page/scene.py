@@ -16,7 +16,7 @@ from causal_demo.tools.graph_lab.gallery import STORIES
 from causal_demo.tools.graph_lab.quiz import quiz
 from causal_demo.tools.graph_lab.sentences import interval, signed
 from causal_demo.tools.graph_lab.settings import LabSettings
-from causal_demo.ui import elements
+from causal_demo.ui import elements, streamlit_internals
 from causal_demo.ui.live.channel import settled
 from causal_demo.ui.live.controls import controls
 from causal_demo.ui.live.fast_updates import FrameSource
@@ -153,7 +153,9 @@ def _editor(settings: LabSettings) -> None:
             "next": names[(names.index(settings.story) + 1) % len(names)],
         }
     editor = st.components.v2.component(
-        "causal_demo_graph_editor", js=asset(__file__, "graph_editor.js"), isolate_styles=False
+        "causal_demo_graph_editor",
+        js=streamlit_internals.SCRIPT + asset(__file__, "graph_editor.js"),
+        isolate_styles=False,
     )
     editor(key="graph-editor", data=json.dumps(data))
 

@@ -16,7 +16,7 @@ from causal_demo.tools.your_data.page.session import (
     Session,
     open_session,
 )
-from causal_demo.ui import elements
+from causal_demo.ui import elements, streamlit_internals
 from causal_demo.ui.privacy import errors_as_notices
 from causal_demo.ui.style import add_style, asset
 
@@ -36,9 +36,7 @@ def your_data_page() -> None:
     )
     with panes[STEPS.index(session.step)], st.container(key=f"step-{session.step[0]}"):
         # It runs when the step is first drawn: a button at the foot of one leads to the next's top.
-        scroll = "document.querySelector('[data-testid=stMain]').scrollTo(0, 0)"
-        with st.container(key="link-top"):
-            st.html(f"<script>{scroll} // {session.step[0]}</script>", unsafe_allow_javascript=True)
+        streamlit_internals.scroll_to_top(session.step[0])
         with errors_as_notices(elements.notice):
             _draw(session)
 

@@ -8,14 +8,13 @@ from typing import Any, TypeVar
 
 import pandas as pd
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from causal_demo.charts.chart import Chart
 from causal_demo.methods.progress import Progress
 from causal_demo.reports import to_html
 from causal_demo.reports.blocks import Beside, Block
 from causal_demo.tools.your_data.page.session import PREFIX, Session, Upload
-from causal_demo.ui import elements, heavy, privacy
+from causal_demo.ui import elements, heavy, streamlit_internals
 
 T = TypeVar("T")
 
@@ -96,7 +95,7 @@ def uploader(session: Session, role: str, label: str) -> Upload | None:
         if file := st.session_state[key]:
             session.uploads[role] = Upload(file.name, file.getvalue())
             st.session_state["uploads"] = st.session_state.get("uploads", 0) + 1
-            privacy.drop_upload(file.file_id)
+            streamlit_internals.drop_upload(file.file_id)
 
     st.file_uploader(label, key=key, on_change=take)
     return session.uploads.get(role)
@@ -115,7 +114,7 @@ def progress_bar(table: pd.DataFrame) -> Iterator[Progress]:
         stack.callback(place.empty)
 
         @cache
-        def bar() -> DeltaGenerator:
+        def bar() -> streamlit_internals.Container:
             with place.container():
                 stack.enter_context(heavy.private_work(table.size))
                 return st.empty()

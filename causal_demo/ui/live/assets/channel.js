@@ -1,11 +1,11 @@
 // Hands the server's latest answer, and the means to reply, to draft.js.
 export default function ({ data, setStateValue }) {
-  const links = (window.causalDemoLinks ??= {});
+  const channels = (window.causalDemoChannels ??= {});
   const send = (draft) => setStateValue("draft", draft);
-  const link = { ...JSON.parse(data), path: location.pathname, send };
-  links[link.scope] = link;
-  window.dispatchEvent(new CustomEvent("causal-demo:answer", { detail: link }));
+  const channel = { ...JSON.parse(data), path: location.pathname, send };
+  channels[channel.scope] = channel;
+  window.dispatchEvent(new CustomEvent("causal-demo:answer", { detail: channel }));
   return () => {
-    if (links[link.scope] === link) delete links[link.scope];
+    if (channels[channel.scope] === channel) delete channels[channel.scope];
   };
 }

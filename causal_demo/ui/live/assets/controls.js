@@ -57,13 +57,13 @@ const builders = {
     const input = field(control, { type: "range", min: low, max: high, step });
     const output = stops ? typedValue(control) : element("span", { className: "value", ariaHidden: true });
     let keyHeld = false;
-    input.oninput = () => move(control, stops ? String(stops[input.value]) : input.value);
+    input.oninput = () => dispatch({ type: "move", control, value: stops ? String(stops[input.value]) : input.value });
     input.addEventListener("keydown", (event) => (keyHeld = event.repeat));
     input.onchange = () => keyHeld || settle();
     // A drag that ends where it began, or a held key, fires no final change event.
     input.onkeyup = input.onpointerup = input.ontouchend = input.ontouchcancel = input.onblur = () => {
       keyHeld = false;
-      if (control.name in moving || control.name in waiting) settle();
+      if (control.name in heldValues()) settle();
     };
     const share = (value) => Math.min(Math.max((value - low) / (high - low), 0), 1);
     const showValue = (given, symbol) => {
@@ -115,7 +115,7 @@ function presetRow(presets, updates) {
   const chips = [...presets, ["Reset", {}]].map(([label, changes]) => {
     const isReset = Object.keys(changes).length === 0;
     const chip = element("button", { type: "button", className: isReset ? "reset" : "chip" }, label);
-    const target = { ...defaults, ...changes };
+    const target = { ...address.defaults, ...changes };
     chip.onclick = () => settle(target);
     const matches = (values) => Object.keys(target).every((n) => `${values[n]}` === `${target[n]}`);
     if (!isReset) updates.push((values) => (chip.ariaPressed = matches(values)));
@@ -150,14 +150,13 @@ function buildPanel({ controls, more, presets }) {
 
 export default function ({ data, parentElement: root }) {
   const description = JSON.parse(data);
-  ({ defaults, currencies } = description);
-  const { owner } = description;
-  if (owner !== unlisted?.owner) unlisted = owner ? { owner, values: {} } : null;
+  ({ currencies } = description);
+  address.belongTo(description);
   const layout = JSON.stringify(description, (key, value) =>
     ["waits", "idle", "defaults"].includes(key) ? undefined : value,
   );
   const controls = [...description.controls, ...description.more];
-  for (const control of controls) control.isInTab = Boolean(root.host.closest(".st-key-below"));
+  for (const control of controls) control.isInTab = Boolean(root.host.closest(PARTS.tab));
   if (root.layout === layout) {
     // The same controls as before. Keeping the panel keeps the focus and the open fold.
     controls.forEach((control, index) => Object.assign(root.controls[index], control));
@@ -167,11 +166,11 @@ export default function ({ data, parentElement: root }) {
     root.append(panel);
     Object.assign(root, { layout, controls });
     panels.set(root, showIn);
-    onAnswer(links.page);
+    onAnswer(channels.page);
   }
-  show();
+  EFFECTS.showDraft();
   return () => {
     panels.delete(root);
-    if (!panels.size) [moving, waiting, actions, acting] = [{}, {}, [], null];
+    if (!panels.size) dispatch({ type: "leave" });
   };
 }

@@ -1,8 +1,8 @@
-// Fetches a frame of a scene or a tab, and sets it in the elements that Streamlit drew. See express.py.
+// Fetches a frame of a scene or a tab, and sets it in the elements that Streamlit drew. See fast_updates.py.
 
 const FRAME_PATIENCE_MS = 5_000;
 
-async function fetchFrame(path, now, still, visitor) {
+async function fetchFrame({ path, values: now, still }, visitor) {
   const asQuery = (values) => new URLSearchParams(values);
   const query = asQuery({ now: asQuery(now), still: asQuery(still), visitor });
   const response = await fetch(`${path}?${query}`, { signal: AbortSignal.timeout(FRAME_PATIENCE_MS) });
@@ -17,11 +17,8 @@ function asRows(columns) {
 }
 
 function setFrame(part, { charts, markup }) {
-  // A chart that is shown as a table keeps its place, and has no marks: the frame then fails.
-  const drawn = part.querySelectorAll("svg.marks, .stDataFrame");
   charts.forEach((tables, place) => {
-    // Streamlit keeps the Vega view to itself, but each drawn mark leads back to it.
-    const view = drawn[place].querySelector(".role-mark > *").__data__.mark.group.context.dataflow;
+    const view = streamlit.chartView(part, place);
     for (const [name, columns] of Object.entries(tables)) view.data(name, asRows(columns));
     view.runAsync();
   });

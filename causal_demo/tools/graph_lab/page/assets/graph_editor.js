@@ -1,7 +1,7 @@
-// Edits the graph by asking controls.js for actions, and keeps the addresses that undo returns to.
+// Edits the graph by asking draft.js for actions, and keeps the addresses that undo returns to.
 // Anything on the page with a `data-act` attribute asks for that action when it is pressed.
 
-const FRAME = `
+const EDITOR = `
   <div class="line">
     <select name="story" aria-label="Gallery"></select>
     <button type="button" class="act" name="undo" aria-label="Undo" title="Undo">↶</button>
@@ -17,7 +17,7 @@ const FRAME = `
       <input name="fresh" aria-label="New variable" placeholder="New variable" autocomplete="off" required>
       <button class="act" aria-label="Add variable">Add</button>
     </form>
-    <form class="line" name="link">
+    <form class="line" name="connect">
       <select name="cause" aria-label="Arrow from"></select> →
       <select name="effect" aria-label="Arrow to"></select>
       <button class="act" aria-label="Add arrow">Add</button>
@@ -100,7 +100,7 @@ function arrowRow([name, to]) {
   const remove = row.appendChild(document.createElement("button"));
   Object.assign(remove, { className: "act", textContent: `${name} → ${to}  ×` });
   remove.ariaLabel = `Remove arrow ${name} → ${to}`;
-  remove.onclick = () => act({ do: "unlink", name, to });
+  remove.onclick = () => act({ do: "disconnect", name, to });
   return row;
 }
 
@@ -126,14 +126,14 @@ function showGraph() {
 
 function build(parent) {
   editor = parent.appendChild(document.createElement("div"));
-  Object.assign(editor, { className: "graph-editor", innerHTML: FRAME });
+  Object.assign(editor, { className: "graph-editor", innerHTML: EDITOR });
   for (const kind of ["story", "treatment", "outcome"]) {
     part(kind).onchange = ({ target }) => act({ do: kind, name: target.value });
   }
   editor.onsubmit = (event) => {
     event.preventDefault();
     const [name, to] = [...new FormData(event.target).values()];
-    if (event.target === part("link")) return act({ do: "link", name, to });
+    if (event.target === part("connect")) return act({ do: "connect", name, to });
     part("fresh").value = "";
     act({ do: "add", name });
   };
@@ -149,7 +149,7 @@ document.addEventListener("click", ({ target }) => {
   const pressed = target.closest?.("[data-act]");
   if (!pressed) return;
   const action = JSON.parse(pressed.dataset.act);
-  act(action, () => action.do === "story" && editor.closest("section").scrollTo(0, 0));
+  act(action, () => action.do === "story" && streamlit.scrollToTop());
 });
 
 // SVG has no buttons of its own.

@@ -1,11 +1,11 @@
 // Shows the server's drawing. A redraw keeps the keyboard's place and the scroll position.
-function redraw(frame, markup) {
-  if (frame.markup === markup) return;
-  const focused = frame.contains(document.activeElement) && document.activeElement.dataset.act;
-  const { scrollLeft, scrollTop } = frame.querySelector(".canvas") ?? {};
-  frame.innerHTML = frame.markup = markup;
-  if (scrollLeft || scrollTop) frame.querySelector(".canvas").scrollTo(scrollLeft, scrollTop);
-  for (const node of focused ? frame.querySelectorAll("[data-act]") : []) {
+function redraw(holder, markup) {
+  if (holder.markup === markup) return;
+  const focused = holder.contains(document.activeElement) && document.activeElement.dataset.act;
+  const { scrollLeft, scrollTop } = holder.querySelector(".canvas") ?? {};
+  holder.innerHTML = holder.markup = markup;
+  if (scrollLeft || scrollTop) holder.querySelector(".canvas").scrollTo(scrollLeft, scrollTop);
+  for (const node of focused ? holder.querySelectorAll("[data-act]") : []) {
     if (node.dataset.act === focused) node.focus({ preventScroll: true });
   }
 }
@@ -15,12 +15,12 @@ function afterThePress(resolve) {
 }
 
 export default function ({ data, parentElement }) {
-  let frame = parentElement.querySelector("[data-live]");
-  if (!frame) {
-    frame = parentElement.appendChild(document.createElement("div"));
-    frame.dataset.live = "";
+  let holder = parentElement.querySelector("[data-live]");
+  if (!holder) {
+    holder = parentElement.appendChild(document.createElement("div"));
+    holder.dataset.live = "";
     // A variable that is redrawn in mid-press would lose its click.
-    frame.onpointerdown = ({ button }) => button || (frame.released = new Promise(afterThePress));
+    holder.onpointerdown = ({ button }) => button || (holder.released = new Promise(afterThePress));
   }
-  Promise.resolve(frame.released).then(() => redraw(frame, data.markup));
+  Promise.resolve(holder.released).then(() => redraw(holder, data.markup));
 }

@@ -1,0 +1,27 @@
+// All that our scripts know of Streamlit's page beyond its documentation. At start-up,
+// streamlit_internals.py looks for these names in Streamlit's own scripts.
+
+const streamlit = {
+  isRunning: () => document.querySelector(".stApp")?.getAttribute("data-test-script-state") === "running",
+
+  scrollToTop: () => document.querySelector("[data-testid=stMain]")?.scrollTo(0, 0),
+
+  // Streamlit does not notice this, so nothing reruns.
+  replaceAddress: (url) => history.replaceState(history.state, "", url),
+
+  // Streamlit takes this for Back or Forward, and changes the page without a full reload.
+  openPage(url) {
+    history.pushState({}, "", url);
+    window.dispatchEvent(new PopStateEvent("popstate"));
+    streamlit.scrollToTop();
+  },
+
+  // The Vega view of a part's chart, counted from 0. It throws if the view is out of reach,
+  // and the drag then goes on by reruns.
+  chartView(part, place) {
+    // A chart that is shown as a table keeps its place, and has no marks.
+    const drawn = part.querySelectorAll("svg.marks, .stDataFrame")[place];
+    // Streamlit keeps the view to itself, but each drawn mark leads back to it.
+    return drawn.querySelector(".role-mark > *").__data__.mark.group.context.dataflow;
+  },
+};
