@@ -7,11 +7,12 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.browser import PHONE, PROJECTOR, open_tab
+from benchmarks.browser import PHONE, PROJECTOR, finish_painting, open_tab
 from causal_demo.lessons.catalogue import NAMES
 from tests.support import unavailable
 
 AXE = Path(sys.prefix) / "node_modules" / "axe-core" / "axe.min.js"
+UNFINISHED = "[data-test-script-state=running], [data-stale=true], [data-testid=stSkeleton]"
 # Streamlit's header and menus are not ours to change.
 RUN = """async ([part, width]) => {
     const main = document.querySelector('[data-testid=stMain]') ?? document.documentElement;
@@ -28,6 +29,7 @@ def faults(page, part=None):
         unavailable(f"No axe-core. Run: npm install --no-save --prefix {sys.prefix} axe-core")
     if not page.evaluate("'axe' in window"):
         page.evaluate(AXE.read_text())
+    finish_painting(page)
     return page.evaluate(RUN, [part, page.viewport_size["width"]])
 
 
@@ -43,7 +45,6 @@ def test_every_tab_of_a_live_page(open_page, path):
     page.emulate_media(color_scheme="light")
     page.set_viewport_size(PROJECTOR["viewport"])
     expect(page.locator(".stApp")).to_have_css("background-color", "rgb(252, 251, 248)")
-    page.wait_for_timeout(500)
     assert set(found + faults(page)) == set()
 
 
@@ -53,7 +54,7 @@ def test_a_page_of_forms(browser, site, path):
         page = context.new_page()
         page.goto(f"{site}/{path}")
         expect(page.locator("h1")).to_be_visible()
-        page.wait_for_timeout(1_000)
+        expect(page.locator(UNFINISHED)).to_have_count(0)
         assert faults(page) == []
 
 

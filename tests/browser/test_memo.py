@@ -1,4 +1,5 @@
 import re
+from base64 import b64encode
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import pytest
@@ -8,6 +9,7 @@ from benchmarks.browser import PHONE, settle, slider
 from causal_demo.lessons.catalogue import NAMES, find_lesson
 from causal_demo.settings import Slider
 from causal_demo.tools.plan_a_test import PLAN
+from causal_demo.ui.streamlit_internals import static_files
 
 
 def shown(page):
@@ -16,14 +18,29 @@ def shown(page):
     ]
 
 
+def fixed_fonts():
+    """The memo's first choice of fonts, which this machine may lack. Streamlit ships them."""
+    files = {"Source Sans 3": "SourceSansVF-Upright*", "Source Serif 4": "SourceSerif*-Roman*"}
+    files["Source Sans"] = files["Source Sans 3"]
+    rules = []
+    for family, pattern in files.items():
+        (file,) = (file for file in static_files().values() if file.match(pattern))
+        source = f"url(data:font/woff2;base64,{b64encode(file.read_bytes()).decode()})"
+        rules.append(
+            f"@font-face {{ font-family: '{family}'; font-weight: 200 900; src: {source} }}"
+        )
+    return f"<style>{''.join(rules)}</style>".encode()
+
+
 def open_memo(page, folder, **device):
     """Download the memo, and open it as a file with no network and no scripts."""
     with page.expect_download() as download:
         page.get_by_role("button", name="Download a one-page memo").click()
-    download.value.save_as(folder / "memo.html")
+    (folder / "memo.html").write_bytes(download.value.path().read_bytes() + fixed_fonts())
     reader = page.context.browser.new_context(offline=True, java_script_enabled=False, **device)
     memo = reader.new_page()
     memo.goto((folder / "memo.html").as_uri())
+    memo.evaluate("document.fonts.ready.then(() => null)")
     return memo
 
 
