@@ -6,7 +6,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -147,7 +147,7 @@ def _key_and_value(change: str) -> tuple[str, str]:
 @click.option("--placebo", metavar="COL", help="The outcome in an earlier period.")
 @click.option("--benchmark", metavar="COL", help="The covariate to measure a hidden cause by.")
 @click.option("--score", metavar="COL", help="A ranking of your own, for the report.")
-@click.option("--margin", type=float, help="The worth of one unit of outcome.  [default: 1]")
+@click.option("--margin", type=float, help="The worth of one unit of outcome, for advice.")
 @click.option("--cost", multiple=True, metavar="[ARM=]N", help="The cost of an action.")
 @click.option("--budget", type=float, default=float("inf"), help="The most to spend in all.")
 @click.option("--currency", help="The sign for money.  [default: the outcome's, or $]")
@@ -159,30 +159,30 @@ def _key_and_value(change: str) -> tuple[str, str]:
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 def analyze(file: Path, report: Path | None, as_json: bool, **given: Any) -> None:
     """Estimate what an action did, from a CSV, TSV, Excel or Parquet file."""
+    from causal_demo.methods.analysis import answer
+    from causal_demo.methods.decisions.terms import check_costed
     from causal_demo.tables.files import read_file
     from causal_demo.tools.your_data import summary
-    from causal_demo.tools.your_data.findings import examine
-    from causal_demo.tools.your_data.question import Source
     from causal_demo.tools.your_data.recipe import read_flags
+    from causal_demo.tools.your_data.source import Source
 
     options, question, extras, terms = read_flags(given)
     if report and report.resolve() == file.resolve():
         raise DataError("The report would overwrite the data. Give --report another name.")
     reading = read_file(file, options)
     source = Source(file.name, options, reading.notes)
-    currency = reading.currencies.get(question.outcome, "")
-    terms = terms.in_money(question.outcome, currency, given["margin"], given["currency"])
     summary.check_columns(reading.table, extras)
     with _progress_line() as progress:
-        findings = examine(reading.table, question, currency, progress)
-    summary.check_costs(findings, terms)
-    found = summary.summarise(source, findings, extras, terms)
-    click.echo(json.dumps(found, indent=2) if as_json else summary.as_text(findings, found))
+        result = answer(reading.table, question, progress)
+    terms = replace(terms, currency=given["currency"] or result.currency or terms.currency)
+    check_costed(terms.costs, result.study.arms[1:], result.arms)
+    found = summary.summarise(source, result, extras, terms)
+    click.echo(json.dumps(found, indent=2) if as_json else summary.as_text(result, found))
     if report:
         from causal_demo.tools.your_data.report import analysis_report
 
         try:
-            report.write_text(analysis_report(source, findings, extras, terms), encoding="utf-8")
+            report.write_text(analysis_report(source, result, extras, terms), encoding="utf-8")
         except OSError as error:
             raise DataError(f"Cannot write “{report}”: {error.strerror}. Check the path.") from None
         click.echo(f"Wrote {report}.", err=True)

@@ -2,9 +2,22 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import dataclass
 from html import escape
+from math import floor, log10
 
 CURRENCIES = {"usd": "$", "eur": "€", "gbp": "£", "jpy": "¥", "inr": "₹"}
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """A short `lead`, to be set in bold, and what backs it. Both are plain text."""
+
+    lead: str
+    rest: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.lead} {self.rest}".strip()
 
 
 def number(value: float, decimals: int = 0, *, signed: bool = False, prefix: str = "") -> str:
@@ -47,3 +60,8 @@ def with_bold(sentence: str) -> str:
 def aligned(equations: Iterable[str]) -> str:
     """LaTeX lines, stacked and lined up at their & signs."""
     return r"\begin{aligned}" + r" \\ ".join(equations) + r"\end{aligned}"
+
+
+def decimals_for(size: float, digits: int = 2) -> int:
+    """The decimals that show `digits` significant digits of `size`."""
+    return min(max(digits - 1 - floor(log10(abs(size))), 0), 12) if size else 0

@@ -1,20 +1,20 @@
 """`analyze`: from a table and its columns' roles to an `Analysis`."""
 
 from collections.abc import Sequence
-from typing import get_args
 
-import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator
 
 from causal_demo.errors import DataError
-from causal_demo.methods.checks.overlap import Estimand
-from causal_demo.methods.fitting import Models, fit_study
-from causal_demo.methods.notes import assumptions, judge_overlap
+from causal_demo.methods.designs.adjusted import Analysis
+from causal_demo.methods.designs.amount import AmountAnalysis
+from causal_demo.methods.designs.arms import ArmsAnalysis
+from causal_demo.methods.designs.inputs import Inputs, Models
 from causal_demo.methods.progress import Progress
-from causal_demo.methods.result import Analysis
-from causal_demo.tables.labels import quoted
-from causal_demo.tables.study import make_study
+from causal_demo.methods.question import Estimand, Question
+
+# The first that suits a study is used.
+DESIGNS: tuple[type[Analysis], ...] = (ArmsAnalysis, AmountAnalysis)
 
 
 def analyze(
@@ -28,6 +28,8 @@ def analyze(
     cluster: str | None = None,
     randomized: bool = False,
     estimand: Estimand = "ate",
+    better: str = "more",
+    blank_is_zero: bool = False,
     seed: int = 0,
     model: BaseEstimator | None = None,
     treatment_model: BaseEstimator | None = None,
@@ -35,47 +37,77 @@ def analyze(
 ) -> Analysis:
     """What did the treatment do to the outcome? A cross-fitted, doubly robust answer.
 
-    It adjusts for the named `covariates` only, and assumes that they hold every common cause of
-    treatment and outcome, unless the study was `randomized`. `cluster` names the customer where
-    rows repeat. `estimand` is "ate", the effect on everyone, or "att", on the treated. `model`
-    and `treatment_model` replace the default models with scikit-learn estimators.
+    Unless the study was `randomized`, it assumes that the `covariates` hold every common cause of
+    treatment and outcome.
+
+    Parameters
+    ----------
+    table
+        A row for each person, those who got nothing included.
+    treatment, outcome
+        The columns with what was done, and with how it turned out.
+    control
+        The label that means that nothing was done, or "(blank)". It is optional for 0 and 1. A
+        number with many values and no control is an amount.
+    success
+        The outcome's label that counts as 1. It is optional for a number.
+    covariates
+        Columns known before the treatment, to be held fixed.
+    cluster
+        The column that says who a row is, where people repeat or were chosen in groups.
+    randomized
+        Whether chance alone set the treatment.
+    estimand
+        "ate" for the effect on everyone, or "att" for that on the treated.
+    better
+        Whether "more" or "less" of the outcome is wanted. It sets the sign of gains and profits.
+    blank_is_zero
+        Whether a blank outcome is zero, and not unknown.
+    seed
+        Sets the split into folds.
+    model, treatment_model
+        scikit-learn estimators for the outcome and the treatment, in place of the defaults.
+    progress
+        Called with the share that is done, and what is being done.
+
+    Examples
+    --------
+    >>> table = pd.DataFrame({"email": ["offer", "none"] * 3, "spend": [12, 9, 14, 11, 13, 10]})
+    >>> result = analyze(table, "email", "spend", control="none", randomized=True)
+    >>> round(result.effect().value, 6)
+    3.0
     """
-    if estimand not in get_args(Estimand):
-        raise DataError(
-            f'The estimand is "ate" (everyone) or "att" (the treated), not {estimand!r}.'
-        )
-    if not isinstance(seed, int | np.integer) or seed < 0:
-        raise DataError(f"The seed must be a whole number from 0 up, not {seed!r}.")
+    if not isinstance(table, pd.DataFrame):
+        raise DataError(f"The table is a {type(table).__name__}. Make it a pandas DataFrame.")
     names = (
         [] if covariates is None else [covariates] if isinstance(covariates, str) else covariates
     )
-    study = make_study(
-        table,
+    question = Question(
         treatment,
         outcome,
-        list(names),
         control=control,
         success=success,
+        covariates=tuple(names),
         cluster=cluster,
         randomized=randomized,
-        seed=int(seed),
+        estimand=estimand,
+        seed=seed,
+        blank_is_zero=blank_is_zero,
+        better=better,
     )
-    if estimand == "att" and not study.arms:
-        raise DataError(
-            f"{quoted(treatment)} is an amount, so there is no group of the treated. Ask for the "
-            "effect on everyone, or name a control."
-        )
-    models = Models(model, treatment_model)
-    fit = fit_study(study, models, progress)
-    contrasts, gaps = {}, []
-    for arm in range(1, max(len(study.arms), 2)):
-        contrast = fit.contrast(arm, estimand)
-        is_answered, sentence = judge_overlap(study, arm, contrast, estimand)
-        gaps += [sentence] if sentence else []
-        if is_answered:
-            contrasts[arm] = contrast
-    if not contrasts:
-        raise DataError(gaps[0])
-    notes = [*study.notes, *gaps, *assumptions(study, estimand)]
+    return answer(table, question, progress, Models(model, treatment_model))
+
+
+def answer(
+    table: pd.DataFrame,
+    question: Question,
+    progress: Progress | None = None,
+    models: Models | None = None,
+) -> Analysis:
+    """`analyze`, for a caller that holds its arguments as a `Question`."""
     # Without a copy, later edits to the caller's table would shift rows under the fit.
-    return Analysis(table.copy(deep=False), study, estimand, models, fit, contrasts, notes)
+    inputs = Inputs(table.copy(deep=False), question, question.study(table), models or Models())
+    design = next(design for design in DESIGNS if design.suits(inputs.study))
+    result = design.fit(inputs, progress)
+    _ = result.contrasts  # Refuses now, if nobody has a comparison.
+    return result

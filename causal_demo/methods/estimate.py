@@ -1,10 +1,11 @@
 """A number, and how far it might be off."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import inf
+from typing import Self
 
 import numpy as np
-from scipy.special import stdtrit
+from scipy.special import stdtr, stdtrit
 
 from causal_demo.arrays import Flags, Floats, Integers
 
@@ -30,6 +31,16 @@ class Estimate:
     @property
     def high(self) -> float:
         return self.value + self.half_width
+
+    @property
+    def chance_of_no_rise(self) -> float:
+        """The one-sided p-value of "the truth is not above zero"."""
+        if self.std_error == 0:
+            return 1.0
+        return float(stdtr(self.degrees_of_freedom, -self.value / self.std_error))
+
+    def times(self, factor: float) -> Self:
+        return replace(self, value=factor * self.value, std_error=abs(factor) * self.std_error)
 
     def as_row(self) -> dict[str, float]:
         return {

@@ -1,17 +1,14 @@
-"""What a reader must be told about an analysis: who is left out, and what it takes on trust."""
+"""What a reader must be told about an analysis: what it takes on trust."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
-from causal_demo.methods.checks.overlap import Estimand, who_is_left_out
-from causal_demo.methods.scores import Contrast
+from causal_demo.methods.question import Estimand
 from causal_demo.tables.labels import quoted, some_of
 from causal_demo.tables.study import Study
-from causal_demo.words import counted, percent
+from causal_demo.words import counted
 
-# With less than this share of the people asked about left, an answer would be about nobody.
-LEAST_SHARE = 0.05
 # With fewer rows, or unusual outcomes, than this in an arm, its mean is far from normal.
 FEW = 10
 FEW_CLUSTERS = 30
@@ -19,38 +16,6 @@ FEW_CLUSTERS = 30
 BEYOND_CHANCE = 5
 # A covariate correlated with the outcome beyond this may be the outcome under another name.
 NEAR_COPY = 0.99
-
-
-def judge_overlap(
-    study: Study, arm: int, contrast: Contrast, estimand: Estimand
-) -> tuple[bool, str]:
-    """Whether an arm's effect can be given, and a sentence on who has no comparison, if anyone."""
-    treated, control = study.action == arm, study.action == 0
-    asked = treated if estimand == "att" else np.ones_like(treated)
-    left_out = asked & ~contrast.rows
-    if not left_out.any():
-        return True, ""
-    label, nothing = (quoted(study.arms[k]) for k in (arm, 0))
-    pair = f"{quoted(study.treatment_name)} {label} against {nothing}"
-    fewest = min(study.count_units(side & contrast.rows) for side in (treated, control))
-    if fewest < 2 or (asked & contrast.rows).sum() < LEAST_SHARE * asked.sum():
-        who = who_is_left_out(study, treated, treated | control)
-        return False, (
-            f"Almost nobody has a comparison for {pair}: the covariates settle who got which"
-            f"{f' ({label} went where {who})' if who else ''}, so its effect cannot be separated "
-            "from theirs. Remove any covariate that came after the treatment or restates it; "
-            "failing that, only a randomised test can answer."
-        )
-    who = who_is_left_out(study, left_out, asked)
-    rows = counted(int(left_out.sum()), "treated row" if estimand == "att" else "row")
-    share = left_out.sum() / asked.sum()
-    part = percent(share, 1) if share >= 0.001 else "under 0.1%"
-    return True, (
-        f"There is no comparison for {rows} ({part}) in {pair}"
-        f"{f', chiefly where {who}' if who else ''}: people like them nearly always got the same "
-        f"treatment. Their effect is unknown, and the estimate is for the other "
-        f"{int((asked & contrast.rows).sum()):,} only."
-    )
 
 
 def assumptions(study: Study, estimand: Estimand) -> Iterator[str]:
@@ -66,8 +31,6 @@ def assumptions(study: Study, estimand: Estimand) -> Iterator[str]:
     yield from _doubt_about_copies(study)
     if estimand == "att":
         yield "The effect is the average among those who were treated."
-    if not study.arms:
-        yield f"{treatment} is read as an amount, so the effect is that of one more unit."
     if study.cluster is not None:
         count = int(study.cluster.max()) + 1
         few = " With so few, the interval is wide and rough." if count < FEW_CLUSTERS else ""
@@ -102,7 +65,7 @@ def _doubt_about_copies(study: Study) -> Iterator[str]:
 
 def _doubt_about_chance(study: Study) -> Iterator[str]:
     """Names the covariate that goes with the treatment most, if chance could not have done that."""
-    sides = [study.action == arm for arm in range(1, len(study.arms))] or [study.action]
+    sides = map(study.exposure, range(1, max(len(study.arms), 2)))
     suspects = []
     for side in sides:
         action = (side - side.mean()).astype(np.float32)

@@ -4,23 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from causal_demo.charts.chart import Chart
-from causal_demo.charts.palette import Role
+from causal_demo.charts.frame import Figure
+from causal_demo.words import Verdict
 
 
 @dataclass(frozen=True)
 class Heading:
     text: str
-
-
-@dataclass(frozen=True)
-class Verdict:
-    """A short `lead`, to be set in bold, and what backs it. Both are plain text."""
-
-    lead: str
-    rest: str = ""
-
-    def __str__(self) -> str:
-        return f"{self.lead} {self.rest}".strip()
 
 
 @dataclass(frozen=True)
@@ -44,9 +34,7 @@ class Table:
 
 @dataclass(frozen=True)
 class Figures:
-    """Headline numbers, each as a label, a role, a value and a note."""
-
-    items: Sequence[tuple[str, Role, str, str]]
+    items: Sequence[Figure]
 
 
 @dataclass(frozen=True)

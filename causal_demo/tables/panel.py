@@ -90,6 +90,22 @@ def make_panel(
     no campaign can have changed; none is taken unasked, as an export's "total spend" holds the
     outcome. With `joined`, a user has rows only for action windows that open after that date.
     Days are calendar days in `timezone`. `dates` and `decimal` are as for `read_table`.
+
+    Parameters
+    ----------
+    users, sends, purchases
+        A row for each user, for each campaign sent to one, and for each order.
+    user, campaign, sent, purchased, amount, joined
+        The names of the columns. With no `amount`, orders are counted.
+    campaigns
+        Those that get a column each. The rest share one.
+
+    Examples
+    --------
+    >>> from causal_demo.simulation.campaigns import CampaignWorld
+    >>> panel = make_panel(*CampaignWorld().logs(200), traits=["country"], history_days=30)
+    >>> list(panel.actions)
+    ['A', 'B']
     """
     windows = Windows(history_days, action_days, outcome_days)
     options = Options(decimal=decimal, dates=dates)

@@ -52,9 +52,18 @@ class Study:
     seed: int
     notes: tuple[str, ...]
 
-    @property
+    @cached_property
     def is_yes_no(self) -> bool:
         return bool(((self.outcome == 0) | (self.outcome == 1)).all())
+
+    @cached_property
+    def group(self) -> Integers:
+        """Each row's place in `arms`. The rows of an amount are all one group."""
+        return self.action if self.arms else np.zeros(len(self.action), dtype=np.intp)
+
+    def exposure(self, arm: int) -> Floats:
+        """How much of an arm each row got: 0 or 1, or the amount."""
+        return np.asarray(self.action == arm if self.arms else self.action, dtype=float)
 
     @cached_property
     def original(self) -> Integers:
@@ -77,14 +86,6 @@ class Study:
     def count_units(self, rows: Flags) -> int:
         """How many independent observations these rows amount to."""
         return int(rows.sum()) if self.cluster is None else len(pd.unique(self.cluster[rows]))
-
-    def raw_difference(self, arm: int) -> float:
-        """An arm's mean less the control's; for an amount, the plain slope."""
-        if not self.arms:
-            return float(np.cov(self.action, self.outcome)[0, 1] / self.action.var(ddof=1))
-        return float(
-            self.outcome[self.action == arm].mean() - self.outcome[self.action == 0].mean()
-        )
 
     def without(self, covariate: str) -> Self:
         """The same rows and folds, with one covariate unknown."""
@@ -150,8 +151,6 @@ def make_study(
     seed: int = 0,
 ) -> Study:
     """Read the named columns, shuffle the usable rows into folds, and encode the covariates."""
-    if not isinstance(table, pd.DataFrame):
-        raise DataError(f"The table is a {type(table).__name__}. Make it a pandas DataFrame.")
     if len(table) == 0:
         raise DataError("The table has no rows. Load one with a row per person.")
     given, result = column_of(table, treatment), column_of(table, outcome)

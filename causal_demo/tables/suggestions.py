@@ -151,10 +151,6 @@ def suggest_time(table: pd.DataFrame, identifier: str) -> str | None:
     return max((name for name in spread if spread[name] > 1), key=spread.__getitem__, default=None)
 
 
-def is_money(outcome: str, currency: str = "") -> bool:
-    return bool(currency) or _named(outcome, _MONEY)
-
-
 def suggest_score(table: pd.DataFrame) -> str | None:
     return _best(map(str, table.select_dtypes("number")), _SCORES)
 
@@ -197,7 +193,7 @@ def suggest_traits(users: pd.DataFrame) -> list[str]:
 def reasons_to_leave_out(
     table: pd.DataFrame, action: str, control: str | None, outcome: str
 ) -> dict[str, str]:
-    """For each column that should not be adjusted for unless she knows better, why not."""
+    """Why each of these columns should not be adjusted for, unless the user knows better."""
     sample = _sample(table)
     untreated = (as_labels(sample[action]) == control).to_numpy(dtype=bool, na_value=False)
     reasons = {
@@ -211,7 +207,7 @@ def reasons_to_leave_out(
 
 
 def reasons_to_check(table: pd.DataFrame, outcome: str) -> dict[str, str]:
-    """Columns that are either the best of covariates or a part of the outcome. Only she knows."""
+    """Columns that are the best of covariates, or a part of the outcome. Only the user knows."""
     sample = _sample(table)
     reason = "It follows the outcome closely. Untick it unless it was measured before the action."
     return {str(n): reason for n, c in sample.items() if _likeness(c, sample[outcome]) > 0.7}

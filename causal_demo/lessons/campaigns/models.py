@@ -11,9 +11,9 @@ from causal_demo.arrays import Array, Floats
 from causal_demo.lessons.campaigns.settings import CLEAN, MESSES, CampaignSettings
 from causal_demo.lessons.lesson import Figures
 from causal_demo.methods.analysis import analyze
+from causal_demo.methods.designs.arms import ArmsAnalysis
 from causal_demo.methods.estimate import estimate_mean
 from causal_demo.methods.models.logistic import logistic_regression
-from causal_demo.methods.result import Analysis
 from causal_demo.simulation.campaigns import (
     FIRST_DAY,
     LAST_DAY,
@@ -81,11 +81,11 @@ def figures(settings: CampaignSettings) -> Figures:
     return dict(evaluate(settings.pick(Company)).figures)
 
 
-def fit(company: Company, treatment: str, covariates: list[str], *, bought: bool) -> Analysis:
+def fit(company: Company, treatment: str, covariates: list[str], *, bought: bool) -> ArmsAnalysis:
     """The engine with linear models, one for each arm: quick enough to follow a switch."""
     found = panel(company)
     chance = logistic_regression(1 / 0.3, solver="newton-cholesky")
-    return analyze(
+    result = analyze(
         # As a label, each round has a level of its own.
         found.table.astype({found.cutoff: "category"}),
         treatment,
@@ -96,6 +96,8 @@ def fit(company: Company, treatment: str, covariates: list[str], *, bought: bool
         model=chance if bought else Ridge(),
         treatment_model=chance,
     )
+    assert isinstance(result, ArmsAnalysis)
+    return result
 
 
 def true_outcomes(company: Company, a: Array | int, b: Array | int, *, bought: bool) -> Floats:
@@ -186,7 +188,7 @@ def _claim_error(company: Company) -> float:
     return _claim(company) - float(_true_effects(company).mean())
 
 
-def _rollout(result: Analysis, plug_in: Floats, truth: Floats) -> Rollout:
+def _rollout(result: ArmsAnalysis, plug_in: Floats, truth: Floats) -> Rollout:
     contrast, rows = result.contrasts[1], len(truth)
     order = np.lexsort((-plug_in, ~contrast.rows))
     rank, reach = np.argsort(order), contrast.rows.mean()

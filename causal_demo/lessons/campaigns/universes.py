@@ -17,9 +17,9 @@ from causal_demo.lessons.campaigns.settings import (
     UNIVERSES,
     CampaignSettings,
 )
+from causal_demo.methods.checks.overlap import LEAST_SHARE
+from causal_demo.methods.designs.arms import ArmsAnalysis
 from causal_demo.methods.estimate import Estimate
-from causal_demo.methods.notes import LEAST_SHARE
-from causal_demo.methods.result import Analysis
 from causal_demo.simulation.campaigns import COUNTRIES
 
 # The panel's label for each universe, and who gets A and B in it.
@@ -102,7 +102,7 @@ def _members(table: pd.DataFrame) -> dict[str, Flags]:
     return {"all": np.ones_like(quiet), **countries, "quiet": quiet, "busy": ~quiet}
 
 
-def _calibrated(result: Analysis) -> Floats:
+def _calibrated(result: ArmsAnalysis) -> Floats:
     """Each fold's chances, recalibrated to match how often the other folds' users really bought."""
     study, raw = result.study, result.scores.predictions
     own, chances = raw[np.arange(len(raw)), study.action], np.empty_like(raw)

@@ -1,14 +1,15 @@
 """Do a few extreme outcomes carry an estimate?"""
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
 from causal_demo.arrays import Floats
+from causal_demo.methods.contrast import Contrast
 from causal_demo.methods.estimate import Estimate
-from causal_demo.methods.fitting import ArmsFit
-from causal_demo.methods.result import Analysis
-from causal_demo.methods.scores import contrast_per_unit
+from causal_demo.tables.study import Study
 
 SHARE_CAPPED = 0.01
 FEWEST_CAPPED = 3
@@ -29,30 +30,30 @@ class OutlierCheck:
         shrinks = shift * self.full.value < 0
         return abs(shift) > max(abs(self.full.value) / 2, 0 if shrinks else self.full.half_width)
 
+    @property
+    def role(self) -> Literal["none", "hide", "carry", "tip"]:
+        """Whether outliers may "hide" an effect, "carry" it, or "tip" it into being clear."""
+        if self.full.holds(0):
+            return "none" if self.capped.holds(0) else "hide"
+        return "carry" if self.carries else "tip" if self.capped.holds(0) else "none"
 
-def check_outliers(analysis: Analysis, arm: int) -> OutlierCheck:
+
+def check_outliers(
+    study: Study, full: Estimate, rescore: Callable[[float, float], Contrast]
+) -> OutlierCheck:
     """Cap the highest and lowest 1% of outcomes (winsorise them), and score the same fit again.
 
     The 1% is of the rows that differ from the commonest value: where few people buy, the buyers
-    are the result and not its outliers. `arm` is a key of `analysis.contrasts`.
+    are the result and not its outliers. `rescore` is given the two caps.
     """
-    study, fit = analysis.study, analysis.fit
-    full = analysis.contrasts[arm].estimate(study)
     if study.is_yes_no:
         return OutlierCheck(full, full, 0)
     ordered = np.sort(study.outcome)
     unusual = len(ordered) - np.unique(ordered, return_counts=True)[1].max()
     count = min(max(FEWEST_CAPPED, int(SHARE_CAPPED * unusual)), len(ordered) // 10)
     low, high = -_cap(-ordered[::-1], count), _cap(ordered, count)
-    outcome = np.clip(study.outcome, low, high)
-    if isinstance(fit, ArmsFit):
-        predictions = np.clip(fit.scores.predictions, low, high)
-        scores = replace(fit.scores, study=replace(study, outcome=outcome), predictions=predictions)
-        contrast = scores.contrast(arm, analysis.estimand)
-    else:
-        expected = np.clip(study.outcome - fit.unexplained.outcome, low, high)
-        contrast = contrast_per_unit(replace(fit.unexplained, outcome=outcome - expected))
-    return OutlierCheck(full, contrast.estimate(study), int((outcome != study.outcome).sum()))
+    capped = int(((study.outcome < low) | (study.outcome > high)).sum())
+    return OutlierCheck(full, rescore(low, high).estimate(study), capped)
 
 
 def _cap(ascending: Floats, count: int) -> float:

@@ -1,44 +1,39 @@
 """The same analysis on an outcome from before the treatment, which it cannot have changed."""
 
-import numpy as np
+from dataclasses import dataclass, replace
+
+import pandas as pd
 
 from causal_demo.errors import DataError
-from causal_demo.methods.analysis import analyze
-from causal_demo.methods.progress import Progress
-from causal_demo.methods.result import Analysis
-from causal_demo.tables.labels import quoted
-from causal_demo.tables.roles import column_of
+from causal_demo.methods.estimate import Estimate
+from causal_demo.methods.question import Question
+from causal_demo.tables.labels import label_key, quoted, read_labels
+from causal_demo.tables.study import Study
 
 
-def placebo(
-    analysis: Analysis,
-    earlier: str,
-    *,
-    success: object = None,
-    cluster: str | None = None,
-    progress: Progress | None = None,
-) -> Analysis:
-    """An "effect" on `earlier` shows a difference between the groups that the covariates miss.
+@dataclass(frozen=True)
+class PlaceboCheck:
+    """An "effect" on an earlier outcome is a difference that the covariates miss."""
 
-    `earlier` cannot be held fixed while it is the outcome, so it leaves the covariates.
-    """
-    study = analysis.study
-    name = str(column_of(analysis.table, earlier).name)
+    effect: Estimate
+    is_yes_no: bool
+    # The real analysis holds the earlier outcome fixed, which this one cannot.
+    is_adjusted_for: bool
+
+    @property
+    def passed(self) -> bool:
+        return self.effect.holds(0)
+
+
+def placebo_question(question: Question, study: Study, earlier: pd.Series) -> Question:
+    """`earlier` cannot be held fixed while it is the outcome, so it leaves the covariates."""
+    name = str(earlier.name)
     if name in (study.outcome_name, study.treatment_name):
         raise DataError(f"The placebo must come from before the action, unlike {quoted(name)}.")
-    others = [covariate for covariate in study.covariate_names if covariate != name]
+    others = tuple(covariate for covariate in study.covariate_names if covariate != name)
     if not others and not study.randomized:
         raise DataError(f"A placebo test needs something to adjust for besides {quoted(name)}.")
-    return analyze(
-        analysis.table.iloc[np.sort(study.positions)],
-        study.treatment_name,
-        name,
-        control=study.arms[0] if study.arms else None,
-        success=success,
-        covariates=others,
-        cluster=cluster,
-        randomized=study.randomized,
-        estimand=analysis.estimand,
-        seed=study.seed,
-        progress=progress,
-    )
+    labels = [] if question.success is None else read_labels(earlier).keys
+    has_same_labels = len(labels) <= 2 and label_key(question.success) in labels
+    success = question.success if has_same_labels else None
+    return replace(question, outcome=name, covariates=others, success=success, blank_is_zero=False)

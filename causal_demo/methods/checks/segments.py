@@ -6,10 +6,9 @@ import numpy as np
 from scipy.special import chdtri
 from sklearn.tree import DecisionTreeRegressor
 
-from causal_demo.methods.checks.subgroups import can_compare
+from causal_demo.methods.contrast import Contrast
 from causal_demo.methods.estimate import Z_95, Estimate
 from causal_demo.methods.rules import leaf_rules
-from causal_demo.methods.scores import Contrast
 from causal_demo.tables.study import Study
 
 MOST_SEGMENTS = 4
@@ -25,7 +24,7 @@ class Segment:
     effect: Estimate
 
 
-def find_segments(study: Study, contrast: Contrast, arm: int) -> list[Segment]:
+def find_segments(study: Study, contrast: Contrast) -> list[Segment]:
     """A small tree finds groups in half of the customers; the other half gives their effects.
 
     So the luck that shaped the groups has no part in their estimates (honest estimation, after
@@ -51,7 +50,7 @@ def find_segments(study: Study, contrast: Contrast, arm: int) -> list[Segment]:
     segments = []
     for leaf, rule in rules.items():
         members = judging & (leaves == leaf)
-        if can_compare(study, arm, members):
+        if contrast.can_compare(study, members):
             share = float((leaves[usable] == leaf).mean())
             segments.append(Segment(rule, share, contrast.estimate(study, members)))
     segments.sort(key=lambda segment: -segment.effect.value)

@@ -2,11 +2,15 @@
 
 from dataclasses import dataclass
 from math import inf, sqrt
+from typing import Literal
+
+import numpy as np
 
 from causal_demo.arrays import Flags
 from causal_demo.errors import DataError
+from causal_demo.methods.contrast import Contrast
 from causal_demo.methods.estimate import Estimate
-from causal_demo.methods.scores import Contrast
+from causal_demo.tables.study import Study
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,17 @@ class Sensitivity:
         odds = strength.treatment_share / (1 - strength.treatment_share)
         return self.scale * sqrt(strength.outcome_share * odds)
 
+    def threat(self, strength: Strength) -> Literal["erase", "blur", "none"]:
+        """Whether such a confounder could erase the effect, or make it inconclusive."""
+        bias, size = self.largest_bias(strength), abs(self.estimate.value)
+        return (
+            "erase"
+            if bias >= size
+            else "blur"
+            if bias >= size - self.estimate.half_width
+            else "none"
+        )
+
     @property
     def robustness(self) -> float:
         """The share of both that a confounder would need to explain the whole estimate."""
@@ -60,6 +75,16 @@ def strength_of(known: Contrast, unknown: Contrast) -> Strength:
     rows = known.rows & unknown.rows
     (noise_with, sway_with), (noise, sway) = _moments(known, rows), _moments(unknown, rows)
     return Strength(max(1 - noise_with / noise, 0) if noise else 0, max(1 - sway / sway_with, 0))
+
+
+def likeliest_confounder(study: Study, arm: int) -> str:
+    """The covariate that goes most with both the action and the outcome."""
+    rows = slice(50_000)
+    ends = np.column_stack([study.exposure(arm)[rows], study.outcome[rows]])
+    matrix = study.matrix[rows] - study.matrix[rows].mean(axis=0)
+    products = matrix.T @ (ends - ends.mean(axis=0))
+    strength = np.abs(products.prod(axis=1)) / np.maximum((matrix**2).sum(axis=0), 1e-9)
+    return study.features[int(strength.argmax())].column
 
 
 def _moments(contrast: Contrast, rows: Flags) -> tuple[float, float]:

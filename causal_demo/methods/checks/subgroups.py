@@ -6,11 +6,9 @@ from math import nan
 import numpy as np
 import pandas as pd
 
-from causal_demo.arrays import Flags
 from causal_demo.errors import DataError
+from causal_demo.methods.contrast import Contrast
 from causal_demo.methods.estimate import Estimate
-from causal_demo.methods.scores import Contrast
-from causal_demo.tables.checks import FEWEST_PER_ARM
 from causal_demo.tables.labels import BLANK, Labels, quoted, read_labels
 from causal_demo.tables.roles import plain_times
 from causal_demo.tables.study import Study
@@ -20,7 +18,7 @@ MOST_VALUES = 12
 MOST_GROUPS = 200
 
 
-def subgroup_effects(study: Study, contrast: Contrast, arm: int, column: pd.Series) -> pd.DataFrame:
+def subgroup_effects(study: Study, contrast: Contrast, column: pd.Series) -> pd.DataFrame:
     """A row per label, or per quarter of a number with many values; NaN where none compare.
 
     Each is the mean of the group's doubly robust scores, which assumes that the groups were fixed
@@ -43,16 +41,10 @@ def subgroup_effects(study: Study, contrast: Contrast, arm: int, column: pd.Seri
     rows = {}
     for code, label in groups:
         members = (labels.codes == code) & contrast.rows
-        compares = can_compare(study, arm, members)
+        compares = contrast.can_compare(study, members)
         found = contrast.estimate(study, members) if compares else Estimate(nan, nan)
         rows[label] = {"rows": int(np.sum(members)), **found.as_row()}
     return pd.DataFrame(list(rows.values()), index=pd.Index(list(rows), name=column.name))
-
-
-def can_compare(study: Study, arm: int, members: Flags) -> bool:
-    """Whether a group has enough customers both in the arm and in the control."""
-    sides = [study.action == k for k in (0, arm)] if study.arms else [members]
-    return all(study.count_units(members & side) >= FEWEST_PER_ARM for side in sides)
 
 
 def _quarters(column: pd.Series) -> pd.Series:

@@ -70,6 +70,20 @@ def qini(outcome: ArrayLike, treated: ArrayLike, score: ArrayLike) -> QiniCurve:
     gain = k (Yt / Nt - Yc / Nc); both are NaN while an arm is empty. `area` lies between the Qini
     curve and the straight line to its end. Rows are matched by position. The treatment must have
     been random, and the score learned without these rows' outcomes.
+
+    Parameters
+    ----------
+    outcome
+        A number for each row of the test.
+    treated
+        1 or True for the treated rows, and 0 or False for the controls.
+    score
+        Highest for whom to treat first. Ties share their place.
+
+    Examples
+    --------
+    >>> qini([1, 0, 0, 1], [1, 0, 1, 0], [0.9, 0.9, 0.1, 0.1]).points["gain"].tolist()
+    [0.0, 2.0, 0.0]
     """
     outcomes, is_treated, scores = _checked(outcome, treated, score)
     # Sorting on the outcome too makes even the rounding of the sums blind to the order of rows.

@@ -7,11 +7,11 @@ import pandas as pd
 from sklearn.ensemble import HistGradientBoostingRegressor
 
 from causal_demo.arrays import Floats
+from causal_demo.methods.contrast import Residuals
 from causal_demo.methods.estimate import Estimate, uncertainty
 from causal_demo.methods.learners import fit_mean
 from causal_demo.methods.models.crossfit import MOST_TRAINING_ROWS
 from causal_demo.methods.models.partial_dependence import partial_dependence
-from causal_demo.methods.scores import Residuals
 from causal_demo.tables.study import Study
 
 GRID_POINTS = 25

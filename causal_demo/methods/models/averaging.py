@@ -34,7 +34,7 @@ def average_models(
     """
     count = len(ridge)
     table = np.array(gram, order="F")
-    diagonal, link = np.einsum("ii->i", table)[:count], table[:count, count]
+    diagonal, moments = np.einsum("ii->i", table)[:count], table[:count, count]
     diagonal += ridge
     is_in, is_forced, log_ridge = np.zeros(count, dtype=bool), np.isinf(log_odds), np.log(ridge)
     log_odds = np.where(is_forced, 0, log_odds)
@@ -42,7 +42,7 @@ def average_models(
     prior = log_odds + log_ridge / 2
 
     def flip(column: int) -> None:
-        # The sweep operator, in place: `link` then holds the coefficients of the columns in.
+        # The sweep operator, in place: `moments` then holds the coefficients of the columns in.
         pivot, line = table.item(column, column), table[:, column].copy()
         dger(-1 / pivot, line, line, a=table, overwrite_a=True)
         table[column] = table[:, column] = line / (-pivot if is_in[column] else pivot)
@@ -60,12 +60,12 @@ def average_models(
     members, fits = np.empty((steps, count), dtype=bool), np.empty((steps, count))
     # The arrays are short, so a step costs its calls: these are NumPy's quickest spellings.
     for step, luck in enumerate(stream.random(steps).tolist()):
-        shrink = np.maximum(1.0 - link * link / diagonal / table.item(count, count), 1e-12)
+        shrink = np.maximum(1.0 - moments * moments / diagonal / table.item(count, count), 1e-12)
         change = prior - 0.5 * (np.log(np.abs(diagonal)) + float(rows) * np.log(shrink))
         top = change.item(change.argmax())
         rates = np.add.accumulate(np.exp(0.5 * (change - top)))
         scores[step], tops[step], totals[step] = score, top, rates[-1]
-        members[step], fits[step] = is_in, link
+        members[step], fits[step] = is_in, moments
         chosen = int(rates.searchsorted(luck * rates[-1], "right"))
         score += change[chosen]
         flip(chosen)

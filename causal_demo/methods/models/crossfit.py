@@ -3,18 +3,23 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
+from typing import Protocol
 
 import numpy as np
 from joblib import Parallel, delayed
 from threadpoolctl import ThreadpoolController
 
 from causal_demo.arrays import Array, Floats, Integers
-from causal_demo.methods.learners import Predictor
 from causal_demo.methods.progress import Progress
 from causal_demo.tables.study import Study
 
+
+class Model(Protocol):
+    def predict(self, rows: Array, /) -> Floats: ...
+
+
 # Given the training rows and a seed, returns a model. It should learn from `Study.pooled` values.
-Trainer = Callable[[Integers, int], Predictor]
+Trainer = Callable[[Integers, int], Model]
 
 # Past these, more training rows cost time and memory and barely move a model. Every row is
 # still predicted and scored.
@@ -26,7 +31,7 @@ BLOCK_ROWS = 20_000
 @dataclass(frozen=True)
 class CrossFit:
     held_out: Floats
-    models: list[Predictor]
+    models: list[Model]
 
     def predict(self, matrix: Array) -> Floats:
         """For new rows, the average of the folds' models."""
@@ -60,24 +65,25 @@ def _training_rows(study: Study, part: int) -> Integers:
     most = min(MOST_TRAINING_ROWS, MOST_TRAINING_CELLS // max(study.matrix.shape[1], 1))
     # A customer's identical rows would pass for many witnesses to one piece of luck.
     others = np.flatnonzero((study.fold != part) & (study.original == np.arange(len(study.fold))))
-    if not study.arms or len(others) <= most:
-        return others[:most]
-    arms = [others[study.action[others] == arm] for arm in range(len(study.arms))]
+    if len(others) <= most:
+        return others
+    arms = [others[study.group[others] == arm] for arm in range(study.group.max() + 1)]
     return np.sort(np.concatenate([rows[: most // len(arms)] for rows in arms]))
 
 
 def _fit_fold(
     train: Trainer, matrix: Array, training: Integers, held_out: Array, seed: int
-) -> tuple[Predictor, Floats]:
+) -> tuple[Model, Floats]:
     # The matrices are small: more threads would cost more than they save, and change the rounding.
     with _thread_pools().limit(limits=1):
         model = train(training, seed % 2**32)
         return model, _in_blocks(model, matrix, np.flatnonzero(held_out))
 
 
-def _in_blocks(model: Predictor, matrix: Array, rows: Integers) -> Floats:
+def _in_blocks(model: Model, matrix: Array, rows: Integers) -> Floats:
     starts = range(0, len(rows), BLOCK_ROWS)
-    return np.concatenate([model(matrix[rows[start : start + BLOCK_ROWS]]) for start in starts])
+    blocks = (matrix[rows[start : start + BLOCK_ROWS]] for start in starts)
+    return np.concatenate([model.predict(block) for block in blocks])
 
 
 @cache

@@ -1,19 +1,18 @@
 """Each person's own effect, and whether effects differ at all."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
-from scipy.special import stdtr
 
 from causal_demo.arrays import Array, Flags, Floats, Integers
+from causal_demo.methods.contrast import Residuals
 from causal_demo.methods.estimate import estimate_mean
-from causal_demo.methods.learners import Predictor
 from causal_demo.methods.models.blend import blend_weights
-from causal_demo.methods.models.crossfit import CrossFit, cross_fit
+from causal_demo.methods.models.crossfit import CrossFit, Model, cross_fit
 from causal_demo.methods.models.ridge import fit_ridge, with_constant
-from causal_demo.methods.models.terms import fit_terms
+from causal_demo.methods.models.terms import TermModel
 from causal_demo.methods.progress import Progress
-from causal_demo.methods.scores import Residuals
 from causal_demo.tables.study import Study
 
 # Each fold's model was trained on the folds that judge the others, so a chance pattern is
@@ -32,49 +31,69 @@ class EffectModel:
     held_out: Floats
     p_value: float
 
+    @classmethod
+    def fit(
+        cls, study: Study, residuals: Residuals, rivals: Floats, progress: Progress | None
+    ) -> Self:
+        """Blend models by how well effect × action residual explains the outcome residual.
+
+        This is the R-learner's loss (Nie and Wager), which confounding cannot reward. `rivals`
+        are the held-out effects of the outcome models. "The same for everyone" competes too, so
+        differences that do not hold up in other rows are shrunk away.
+        """
+        matrix, spread = study.matrix, residuals.action[residuals.rows].std()
+        pooled = study.pooled(residuals.outcome)
+
+        def train(rows: Integers, seed: int) -> Model:
+            rows = rows[residuals.rows[rows]]
+            action, outcome = residuals.action[rows, None] / spread, pooled[rows]
+            return _ResidualModels.fit(matrix[rows], action, outcome, spread, seed)
+
+        own = cross_fit(study, train, progress)
+        views = np.column_stack([rivals, own.held_out])
+        centres = views.mean(axis=0)
+        folds = [study.fold == part for part in range(study.fold.max() + 1)]
+        # A fold's level runs against the luck of the rows it leaves out, and must not rank them.
+        for members in folds:
+            views[members] -= views[members].mean(axis=0)
+
+        weights = _weigh(study, views, residuals, residuals.rows)
+        action, outcome = residuals.action * residuals.rows, residuals.outcome
+        level = float(action @ (outcome - action * (views @ weights)) / (action @ action))
+        differences = np.empty(len(views))
+        for members in folds:
+            differences[members] = views[members] @ _weigh(
+                study, views, residuals, residuals.rows & ~members
+            )
+        p_value = _chance_of_no_difference(study, differences, action, outcome)
+        return cls(own, weights, level - float(centres @ weights), level + differences, p_value)
+
     def predict(self, matrix: Array, rivals: Floats) -> Floats:
         views: Floats = np.column_stack([rivals, self.own.predict(matrix)])
         return self.offset + views @ self.weights
 
 
-def fit_effects(
-    study: Study, residuals: Residuals, rivals: Floats, progress: Progress | None
-) -> EffectModel:
-    """Blend effect models by how well effect × action residual explains the outcome residual.
+@dataclass(frozen=True)
+class _ResidualModels:
+    """A term search and a ridge, each fitted to the residuals for the effect alone."""
 
-    This is the R-learner's loss (Nie and Wager), which confounding cannot reward. `rivals` are
-    the held-out effects of the outcome models. "The same for everyone" competes too, so
-    differences that do not hold up in other rows are shrunk away.
-    """
-    matrix, spread = study.matrix, residuals.action[residuals.rows].std()
-    pooled = study.pooled(residuals.outcome)
+    terms: TermModel
+    slopes: Floats
+    # What the action was divided by.
+    spread: float
 
-    def train(rows: Integers, seed: int) -> Predictor:
-        rows = rows[residuals.rows[rows]]
-        action, outcome = residuals.action[rows, None] / spread, pooled[rows]
-        terms = fit_terms(matrix[rows], action, outcome, seed, rounds=6)
-        design, groups = with_constant(matrix[rows])
-        slopes = fit_ridge(design * action.astype(np.float32), outcome, groups).coefficients[1:]
-        return lambda new: np.column_stack([terms(new)[:, 0], new @ slopes]) / spread
-
-    own = cross_fit(study, train, progress)
-    views = np.column_stack([rivals, own.held_out])
-    centres = views.mean(axis=0)
-    folds = [study.fold == part for part in range(study.fold.max() + 1)]
-    # A fold's level runs against the luck of the rows it leaves out, and must not rank them.
-    for members in folds:
-        views[members] -= views[members].mean(axis=0)
-
-    weights = _weigh(study, views, residuals, residuals.rows)
-    action, outcome = residuals.action * residuals.rows, residuals.outcome
-    level = float(action @ (outcome - action * (views @ weights)) / (action @ action))
-    differences = np.empty(len(views))
-    for members in folds:
-        differences[members] = views[members] @ _weigh(
-            study, views, residuals, residuals.rows & ~members
+    @classmethod
+    def fit(
+        cls, features: Array, action: Floats, outcome: Floats, spread: float, seed: int
+    ) -> Self:
+        design, groups = with_constant(features)
+        ridge = fit_ridge(design * action.astype(np.float32), outcome, groups)
+        return cls(
+            TermModel.fit(features, action, outcome, seed, rounds=6), ridge.coefficients[1:], spread
         )
-    p_value = _chance_of_no_difference(study, differences, action, outcome)
-    return EffectModel(own, weights, level - float(centres @ weights), level + differences, p_value)
+
+    def predict(self, rows: Array) -> Floats:
+        return np.column_stack([self.terms.predict(rows)[:, 0], rows @ self.slopes]) / self.spread
 
 
 def _weigh(study: Study, views: Floats, residuals: Residuals, rows: Flags) -> Floats:
@@ -99,7 +118,4 @@ def _chance_of_no_difference(
         _beyond_level(outcome, action),
     )
     agreement = estimate_mean(explained * unexplained, study.cluster)
-    if agreement.std_error == 0:
-        return 1.0
-    score = agreement.value / (FOLD_INFLATION * agreement.std_error)
-    return float(stdtr(agreement.degrees_of_freedom, -score))
+    return replace(agreement, std_error=FOLD_INFLATION * agreement.std_error).chance_of_no_rise

@@ -2,6 +2,8 @@
 
 import warnings
 from dataclasses import dataclass
+from functools import partial
+from typing import Self
 
 import numpy as np
 from scipy.optimize import minimize
@@ -9,12 +11,12 @@ from scipy.special import expit, logit, softmax
 from sklearn.base import BaseEstimator, clone
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.linear_model import LogisticRegression
 
 from causal_demo.arrays import Array, Flags, Floats, Integers
-from causal_demo.methods.learners import Predictor
-from causal_demo.methods.models.crossfit import CrossFit, cross_fit
+from causal_demo.methods.models.crossfit import CrossFit, Model, cross_fit
 from causal_demo.methods.models.logistic import logistic_regression
-from causal_demo.methods.models.terms import fit_terms
+from causal_demo.methods.models.terms import TermModel
 from causal_demo.methods.progress import Progress
 from causal_demo.tables.study import Study
 
@@ -30,6 +32,27 @@ class PropensityModels:
     candidates: CrossFit
     calibration: Floats
 
+    @classmethod
+    def fit(cls, study: Study, model: BaseEstimator | None, progress: Progress | None) -> Self:
+        """Cross-fit each arm against the control, then calibrate on the held-out log odds.
+
+        Calibration flattens models that found only noise, and sharpens those that found a rule.
+        """
+        arm, matrix, others = study.action, study.matrix, range(1, len(study.arms))
+
+        def train(rows: Integers, seed: int) -> Model:
+            pairs = [rows[(arm[rows] == 0) | (arm[rows] == k)] for k in others]
+            fit = _Candidates.fit if model is None else partial(_Supplied.fit, model)
+            return _ByArm([fit(matrix[pair], arm[pair] > 0, seed) for pair in pairs])
+
+        candidates = cross_fit(study, train, progress)
+        pairs = [(arm == 0) | (arm == k) for k in others]
+        calibration = [
+            _calibrate(candidates.held_out[pair, place], arm[pair] > 0)
+            for place, pair in enumerate(pairs)
+        ]
+        return cls(candidates, np.array(calibration))
+
     @property
     def held_out(self) -> Floats:
         return self._chances(self.candidates.held_out)
@@ -43,65 +66,68 @@ class PropensityModels:
         return np.asarray(softmax(with_control, axis=1))
 
 
-def fit_propensities(
-    study: Study, model: BaseEstimator | None, progress: Progress | None
-) -> PropensityModels:
-    """Cross-fit each arm against the control, then calibrate on the held-out log odds.
+@dataclass(frozen=True)
+class _ByArm:
+    models: list[Model]
 
-    Calibration flattens models that found only noise, and sharpens those that found a rule.
-    """
-    arm, matrix, others = study.action, study.matrix, range(1, len(study.arms))
-
-    def train(rows: Integers, seed: int) -> Predictor:
-        pairs = [rows[(arm[rows] == 0) | (arm[rows] == k)] for k in others]
-        fits = [_candidates(model, matrix[pair], arm[pair] > 0, seed) for pair in pairs]
-        return lambda new: np.stack([fit(new) for fit in fits], axis=1)
-
-    candidates = cross_fit(study, train, progress)
-    pairs = [(arm == 0) | (arm == k) for k in others]
-    calibration = [
-        _calibrate(candidates.held_out[pair, place], arm[pair] > 0)
-        for place, pair in enumerate(pairs)
-    ]
-    return PropensityModels(candidates, np.array(calibration))
+    def predict(self, rows: Array) -> Floats:
+        return np.stack([model.predict(rows) for model in self.models], axis=1)
 
 
-def _candidates(
-    model: BaseEstimator | None, features: Array, treated: Flags, seed: int
-) -> Predictor:
-    """Log odds by each candidate, less those of the training rows as a whole."""
-    level = logit(treated.mean())
-    if model is not None:
-        fitted = clone(model).fit(features, treated)
-        return lambda rows: (
-            np.clip(logit(fitted.predict_proba(rows)[:, 1:]), -CERTAIN, CERTAIN) - level
+@dataclass(frozen=True)
+class _Supplied:
+    """The caller's own model, as the only candidate."""
+
+    model: BaseEstimator
+    level: float
+
+    @classmethod
+    def fit(cls, model: BaseEstimator, features: Array, treated: Flags, _seed: int) -> Self:
+        return cls(clone(model).fit(features, treated), logit(treated.mean()))
+
+    def predict(self, rows: Array) -> Floats:
+        odds = logit(self.model.predict_proba(rows)[:, 1:])
+        return np.asarray(np.clip(odds, -CERTAIN, CERTAIN) - self.level)
+
+
+@dataclass(frozen=True)
+class _Candidates:
+    linear: LogisticRegression
+    terms: TermModel
+    on_terms: LogisticRegression
+    trees: HistGradientBoostingClassifier
+    tree_features: Integers
+    level: float
+
+    @classmethod
+    def fit(cls, features: Array, treated: Flags, seed: int) -> Self:
+        # Least squares finds the terms that matter; a logistic fit then sets their sizes.
+        terms = TermModel.fit(
+            features, np.ones((len(treated), 1)), treated.astype(float), seed, rounds=3
         )
+        leading = np.argsort(-terms.relevance(features[:1_000])[0], kind="stable")[:TREE_FEATURES]
+        with warnings.catch_warnings(category=ConvergenceWarning, action="ignore"):
+            on_terms = logistic_regression(1 / 3, solver="newton-cholesky", tol=1e-3)
+            on_terms.fit(terms.design(features), treated)
+            linear = logistic_regression(1 / 0.3, tol=1e-3).fit(features, treated)
+        trees = HistGradientBoostingClassifier(
+            max_iter=25,
+            learning_rate=0.25,
+            max_leaf_nodes=6,
+            l2_regularization=10,
+            early_stopping=False,
+            random_state=seed,
+        ).fit(features[:, leading], treated)
+        return cls(linear, terms, on_terms, trees, leading, logit(treated.mean()))
 
-    # Least squares finds the terms that matter; a logistic fit then sets their sizes.
-    terms = fit_terms(features, np.ones((len(treated), 1)), treated.astype(float), seed, rounds=3)
-    leading = np.argsort(-terms.relevance(features[:1_000])[0], kind="stable")[:TREE_FEATURES]
-    with warnings.catch_warnings(category=ConvergenceWarning, action="ignore"):
-        on_terms = logistic_regression(1 / 3, solver="newton-cholesky", tol=1e-3)
-        on_terms.fit(terms.design(features), treated)
-        linear = logistic_regression(1 / 0.3, tol=1e-3).fit(features, treated)
-    trees = HistGradientBoostingClassifier(
-        max_iter=25,
-        learning_rate=0.25,
-        max_leaf_nodes=6,
-        l2_regularization=10,
-        early_stopping=False,
-        random_state=seed,
-    ).fit(features[:, leading], treated)
-    return lambda rows: (
-        np.column_stack(
-            [
-                linear.decision_function(rows),
-                on_terms.decision_function(terms.design(rows)),
-                trees.decision_function(rows[:, leading]),
-            ]
-        )
-        - level
-    )
+    def predict(self, rows: Array) -> Floats:
+        """Log odds by each candidate, less those of the training rows as a whole."""
+        odds = [
+            self.linear.decision_function(rows),
+            self.on_terms.decision_function(self.terms.design(rows)),
+            self.trees.decision_function(rows[:, self.tree_features]),
+        ]
+        return np.asarray(np.column_stack(odds) - self.level)
 
 
 def _calibrate(odds: Floats, treated: Flags) -> Floats:

@@ -23,14 +23,14 @@ def fit_ridge(design: Array, outcome: Floats, groups: Integers, updates: int = U
     """MacKay's updates: a group that explains no more than noise would is shrunk to nothing."""
     rows, is_free = len(outcome), groups == FREE
     products = cross_products(np.column_stack([design, outcome.astype(design.dtype)]))
-    gram, link, total = products[:-1, :-1], products[-1, :-1], float(products[-1, -1])
+    gram, moments, total = products[:-1, :-1], products[-1, :-1], float(products[-1, -1])
     member = np.where(is_free, 0, groups)
     penalties = np.where(is_free, 1e-6, np.bincount(member, ~is_free)[member] + 1.0)
     for update in range(updates + 1):
         root = np.linalg.cholesky(gram + np.diag(penalties))
         inverse_root = lapack.dtrtri(root, lower=True)[0]
-        coefficients = inverse_root.T @ (inverse_root @ link)
-        misfit = max(total - float(coefficients @ link), 1e-9 * total, 1e-300)
+        coefficients = inverse_root.T @ (inverse_root @ moments)
+        misfit = max(total - float(coefficients @ moments), 1e-9 * total, 1e-300)
         if update == updates:
             break
         determined = 1 - penalties * (inverse_root**2).sum(axis=0)

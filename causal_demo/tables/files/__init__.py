@@ -33,6 +33,7 @@ def read_file(source: Source, options: Options | None = None) -> Reading:
     options = options or Options()
     cells = tidy(read_cells(source, options))
     table, notes, currencies = type_columns(cells, options)
+    table.attrs["currencies"] = dict(currencies)
     return Reading(table, cells.form, (*cells.notes, *notes), cells.sheets, cells.sheet, currencies)
 
 
@@ -48,7 +49,26 @@ def read_table(
 
     The content decides the format, not the name. `attrs["notes"]` on the result lists what was left
     out or converted. Where a file can be read in two ways, a `DataError` names the option that
-    settles it: `sheet`, `decimal` ("point" or "comma") or `dates` ("day-first" or "month-first").
+    settles it.
+
+    Parameters
+    ----------
+    source
+        A path, or a file open for reading.
+    sheet
+        The sheet of a workbook.
+    decimal
+        The decimal mark: "point" or "comma".
+    dates
+        "day-first" or "month-first".
+    encoding
+        The text's encoding, such as "cp1251".
+
+    Examples
+    --------
+    >>> from io import StringIO
+    >>> read_table(StringIO("name;spend\\nA;1.234,50 €\\nB;7,25 €"))["spend"].tolist()
+    [1234.5, 7.25]
     """
     reading = read_file(source, Options(sheet, decimal, dates, encoding))
     reading.table.attrs["notes"] = reading.notes

@@ -1,5 +1,5 @@
-"""An analyst's own table: her question, what is found, and the words for it.
+"""A user's own table: the engine's result in words, pictures, a report and a page.
 
-The page, the command and the report all draw on this package. Its sentences quote her column
-names and labels, so they are plain text and never Markdown. No cache here is shared.
+Its sentences quote the user's column names and labels, so they are plain text and never Markdown.
+No cache here is shared between visitors.
 """

@@ -1,7 +1,7 @@
 """The pictures of an analyst's own table.
 
-The kit caches specifications for all visitors, so hers are built under a stand-in title and with
-rounded ranges. Her words enter only the tables, and a private copy of the specification.
+The kit caches specifications for all visitors, so these are built under a stand-in title and with
+rounded ranges. The user's words enter only the tables, and a private copy of the specification.
 """
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
@@ -19,12 +19,13 @@ from causal_demo.charts.chart import Axis, Chart, layer, role_colour, role_scale
 from causal_demo.charts.lines import Line, Marker, line_chart
 from causal_demo.charts.palette import Role, colour
 from causal_demo.charts.rows import Bar, bar_chart
+from causal_demo.methods.checks.overlap import GOOD_BALANCE
+from causal_demo.methods.decisions.plans import AmountPlan, ContactPlan, Curve
+from causal_demo.methods.designs.adjusted import Analysis
 from causal_demo.methods.estimate import Estimate
 from causal_demo.tables.labels import quoted, shortened
-from causal_demo.tools.your_data.findings import Findings
-from causal_demo.tools.your_data.plans import Curve, Plan
-from causal_demo.tools.your_data.sentences import GOOD_BALANCE, action_name, outcome_name
-from causal_demo.tools.your_data.units import roughly
+from causal_demo.tools.your_data.sentences import outcome_name
+from causal_demo.tools.your_data.units import roughly, units_of
 from causal_demo.words import percent
 
 MOST_COVARIATES = 6
@@ -40,7 +41,7 @@ def rounded_axis(title: str, values: Iterable[ArrayLike], *, zero: bool = True) 
 
 
 def _titled(chart: Chart, **titles: str) -> Chart:
-    """Swap each stand-in title for her own, in a copy."""
+    """Swap each stand-in title for the user's own, in a copy."""
 
     def copy(part: Any) -> Any:
         if isinstance(part, Mapping):
@@ -52,10 +53,10 @@ def _titled(chart: Chart, **titles: str) -> Chart:
 
 
 def effect_bars(
-    findings: Findings, arm: Hashable, rows: Sequence[tuple[str, Role, Estimate | float]]
+    result: Analysis, arm: Hashable, rows: Sequence[tuple[str, Role, Estimate | float]]
 ) -> Chart:
-    """Effects in her units, one to a row, with intervals where they have them."""
-    units, bars = findings.units(arm), []
+    """Effects in the outcome's units, one to a row, with intervals where they have them."""
+    units, bars = units_of(result, arm), []
     for label, role, found in rows:
         ends = (found.value, found.low, found.high) if isinstance(found, Estimate) else (found,)
         value, *interval = (units.scale * end for end in ends)
@@ -63,37 +64,37 @@ def effect_bars(
     axis = rounded_axis("x", ([bar.value, bar.low, bar.high] for bar in bars))
     chart = bar_chart(bars, axis, "Effects, each with its 95% interval.")
     unit = "points" if units.is_rate else units.currency
-    outcome = shortened(outcome_name(findings), 28)
+    outcome = shortened(outcome_name(result), 28)
     return _titled(chart, x=f"Change in {outcome}" + (f" ({unit})" if unit else ""))
 
 
-def arms_picture(findings: Findings, arm: Hashable, truth: Mapping[str, float]) -> Chart:
+def arms_picture(result: Analysis, arm: Hashable, truth: Mapping[str, float]) -> Chart:
     """The chosen arm's raw and adjusted figures, then the other arms."""
-    raw = findings.analysis.study.raw_difference(findings.place(arm))
+    raw = result.raw(arm)
     rows: list[tuple[str, Role, Estimate | float]] = []
-    for each in findings.analysis.arms:
-        several = len(findings.analysis.arms) > 1
-        name = shortened(action_name(findings, each), 24)
+    for each in result.arms:
+        several = len(result.arms) > 1
+        name = shortened(result.action_name(each), 24)
         if not several:
             rows.append(("Raw difference", "prediction", raw))
-        rows.append((name if several else "Adjusted effect", "causal", findings.effect(each)))
+        rows.append((name if several else "Adjusted effect", "causal", result.effect(each)))
         if str(each) in truth:
             rows.append(
                 (f"{name}: the truth" if several else "The truth", "truth", truth[str(each)])
             )
-    return effect_bars(findings, arm, rows)
+    return effect_bars(result, arm, rows)
 
 
-def segments_picture(findings: Findings, arm: Hashable) -> Chart:
+def segments_picture(result: Analysis, arm: Hashable) -> Chart:
     rows: list[tuple[str, Role, Estimate | float]] = [
         (f"Group {number} ({percent(segment.share)} of rows)", "causal", segment.effect)
-        for number, segment in enumerate(findings.segments(arm), start=1)
+        for number, segment in enumerate(result.segments(arm), start=1)
     ]
-    return effect_bars(findings, arm, rows)
+    return effect_bars(result, arm, rows)
 
 
-def dose_picture(findings: Findings) -> Chart:
-    dose, study = findings.dose_curve(), findings.analysis.study
+def dose_picture(result: Analysis) -> Chart:
+    dose, study = result.dose_curve(), result.study
     amount, adjusted, low, high, pdp, raw = (
         dose[name].to_numpy() for name in ("amount", "adjusted", "low", "high", "pdp", "raw")
     )
@@ -105,7 +106,7 @@ def dose_picture(findings: Findings) -> Chart:
     x = rounded_axis("x", [amount], zero=False)
     y = rounded_axis("y", [low, high, pdp, raw], zero=False)
     chart = line_chart(lines, x, y, "The outcome at each amount, adjusted and not.", height=320)
-    outcome = shortened(outcome_name(findings), 30)
+    outcome = shortened(outcome_name(result), 30)
     return _titled(chart, x=shortened(quoted(study.treatment_name), 30), y=f"Average {outcome}")
 
 
@@ -116,19 +117,19 @@ def profit_axis(curves: Iterable[Curve]) -> Axis:
     )  # Room for the marker's label.
 
 
-def rankings(plan: Plan) -> list[tuple[str, Role, Curve]]:
+def rankings(plan: ContactPlan, sign: int) -> list[tuple[str, Role, Curve]]:
     looks: dict[str, tuple[str, Role]] = {
         "random": ("At random", "baseline"),
-        "likely_buyers": (plan.likeliest, "prediction"),
+        "likely_buyers": ("Likely buyers" if sign > 0 else "Highest risk", "prediction"),
         "score": ("Your score", "own"),
         "uplift": ("By uplift", "causal"),
     }
     return [(*look, plan.curves[name]) for name, look in looks.items() if name in plan.curves]
 
 
-def profit_picture(plan: Plan, axis: Axis, currency: str) -> Chart:
+def profit_picture(plan: ContactPlan, sign: int, axis: Axis, currency: str) -> Chart:
     lines = []
-    for label, role, curve in rankings(plan):
+    for label, role, curve in rankings(plan, sign):
         band = (curve.low, curve.high) if curve is plan.curve else (None, None)
         # All end at one point, where rounding error would otherwise shuffle their labels.
         lines.append(Line(label, role, curve.x, curve.profit.round(6), *band))
@@ -146,29 +147,30 @@ def profit_picture(plan: Plan, axis: Axis, currency: str) -> Chart:
     return _titled(chart, y=f"Profit over contacting nobody ({currency})")
 
 
-def amount_picture(name: str, curve: Curve, amount: float, axis: Axis, currency: str) -> Chart:
+def amount_picture(plan: AmountPlan, axis: Axis, currency: str) -> Chart:
+    curve = plan.curve
     chart = line_chart(
         [Line("Adjusted", "causal", curve.x, curve.profit, curve.low, curve.high)],
         rounded_axis("x", [curve.x], zero=False),
         axis,
         "Profit at each amount, over the past average amount.",
-        marker=Marker(amount, "Best guess"),
+        marker=Marker(plan.amount, "Best guess"),
         height=310,
     )
     return _titled(
-        chart, x=shortened(quoted(name), 30), y=f"Profit over the past average ({currency})"
+        chart, x=shortened(quoted(plan.name), 30), y=f"Profit over the past average ({currency})"
     )
 
 
-def overlap_picture(findings: Findings, arm: Hashable) -> Chart:
+def overlap_picture(result: Analysis, arm: Hashable) -> Chart:
     """The treated above the line and the control below, each scaled to its tallest bar."""
-    bins, control = findings.analysis.overlap(arm), findings.analysis.study.arms[0]
+    bins, control = result.overlap(arm), result.control
     # A few people are a comparison too, so no bar that holds any is too short to see.
     heights = bins[["treated", "control"]].pipe(lambda h: (h / h.max()).clip(0.05) * (h > 0))
     sides = [("treated", "causal", 1, arm), ("control", "baseline", -1, control)]
     bars = pd.concat(
         bins[["low", "high"]].assign(
-            group=action_name(findings, label),
+            group=result.action_name(label),
             share=bins[side],
             role=role,
             y=sign * 0.7 * heights[side],
@@ -176,7 +178,7 @@ def overlap_picture(findings: Findings, arm: Hashable) -> Chart:
         for side, role, sign, label in sides
     )
     names = pd.DataFrame(
-        {"label": shortened(action_name(findings, label), 40), "role": role, "y": sign * 0.9}
+        {"label": shortened(result.action_name(label), 40), "role": role, "y": sign * 0.9}
         for _, role, sign, label in sides
     )
     headings = {"group": "Group", "low": "Chance, from", "high": "Chance, to", "share": "Share"}
@@ -199,8 +201,8 @@ def _overlap_spec() -> dict[str, Any]:
     return specify(layers, description, 190, left=14, right=18, top=2)
 
 
-def balance_picture(findings: Findings, arm: Hashable) -> Chart:
-    gaps = findings.balance(arm).abs()
+def balance_picture(result: Analysis, arm: Hashable) -> Chart:
+    gaps = result.balance(arm).abs()
     worst = gaps.iloc[np.argsort(-gaps.max(axis=1).to_numpy(), kind="stable")[:MOST_COVARIATES]]
     rows = worst.reset_index(drop=True).assign(label=[shortened(n, 24) for n in worst.index])
     rows["row"] = (rows.index + 0.5) / len(rows)

@@ -4,15 +4,16 @@ import csv
 import io
 import shlex
 from collections.abc import Mapping
-from dataclasses import fields, replace
+from dataclasses import fields
 from math import isfinite
 from typing import Any
 
 from causal_demo.errors import DataError
+from causal_demo.methods.decisions.terms import Terms
+from causal_demo.methods.question import Question
 from causal_demo.tables.files.options import Options
 from causal_demo.tables.suggestions import suggest_better
-from causal_demo.tools.your_data.findings import Findings
-from causal_demo.tools.your_data.question import Extras, Question, Source, Terms
+from causal_demo.tools.your_data.source import Extras, Source
 
 
 def command(source: Source, question: Question, extras: Extras, terms: Terms) -> str:
@@ -23,7 +24,7 @@ def command(source: Source, question: Question, extras: Extras, terms: Terms) ->
         _given(vars(question)) | {"better": question.better} | vars(source.options) | vars(extras)
     )
     options["covariates"] = names.getvalue() or None
-    options["margin"] = f"{terms.margin:.12g}" if terms.is_priced else None
+    options["margin"] = f"{terms.margin:.12g}" if terms.margin is not None else None
     options["budget"] = f"{terms.budget:.12g}" if isfinite(terms.budget) else None
     options["currency"] = terms.currency if terms.currency != "$" else None
     costs = [f"{terms.cost:.12g}"] * bool(terms.cost)
@@ -37,7 +38,7 @@ def command(source: Source, question: Question, extras: Extras, terms: Terms) ->
 
 
 def read_flags(given: Mapping[str, Any]) -> tuple[Options, Question, Extras, Terms]:
-    """The way back from `command`. The margin and the currency wait for `Terms.in_money`."""
+    """The way back from `command`."""
 
     def flags_of(kind: type[Options | Question | Extras]) -> dict[str, Any]:
         return {part.name: given[part.name] for part in fields(kind)}
@@ -45,6 +46,7 @@ def read_flags(given: Mapping[str, Any]) -> tuple[Options, Question, Extras, Ter
     lists = csv.reader(given["covariates"], skipinitialspace=True)
     covariates = tuple(name.strip() for names in lists for name in names if name.strip())
     better = given["better"] or suggest_better(given["outcome"], given["success"])
+    asked: dict[str, Any] = flags_of(Question) | {"covariates": covariates, "better": better}
     costs = {}
     for entry in given["cost"]:
         arm, _, amount = entry.rpartition("=")
@@ -54,29 +56,23 @@ def read_flags(given: Mapping[str, Any]) -> tuple[Options, Question, Extras, Ter
             raise DataError(f"--cost takes a number, or ARM=NUMBER, not “{entry}”.") from None
     return (
         Options(**flags_of(Options)),
-        replace(Question(**flags_of(Question)), covariates=covariates, better=better),
+        Question(**asked),
         Extras(**flags_of(Extras)),
-        Terms(cost=costs.pop("", 0.0), costs=costs, budget=given["budget"]),
+        Terms(given["margin"], costs.pop("", 0.0), costs, given["budget"]),
     )
 
 
-def python(source: Source, findings: Findings) -> str:
+def python(source: Source, question: Question) -> str:
     reading = "".join(f", {name}={v!r}" for name, v in vars(source.options).items() if v)
-    fills = [
-        f"table[{name!r}] = table[{name!r}]{'.astype(str)' if isinstance(fill, str) else ''}"
-        f".fillna({fill!r})"
-        for name, fill in findings.question.fillings(findings.table).items()
-    ]
     arguments = [
         f"    {name}={list(value) if isinstance(value, tuple) else value!r},"
-        for name, value in _given(findings.question.arguments()).items()
+        for name, value in _given(vars(question)).items()
     ]
     return "\n".join(
         [
             "from causal_demo import analyze, read_table",
             "",
             f"table = read_table({source.file_name!r}{reading})",
-            *fills,
             "result = analyze(",
             "    table,",
             *arguments,

@@ -6,10 +6,12 @@ from importlib.metadata import distribution
 
 import pandas as pd
 
+from causal_demo.methods.decisions.terms import Terms
+from causal_demo.methods.question import Question
 from causal_demo.simulation.coupons import COUPONS, CouponWorld, expected_values
 from causal_demo.simulation.marketing import MarketingWorld
 from causal_demo.simulation.uplift import UpliftWorld
-from causal_demo.tools.your_data.question import Extras, Question, Terms
+from causal_demo.tools.your_data.source import Extras
 
 ROWS = 20_000
 
@@ -120,6 +122,7 @@ SAMPLES = {
         "Most went by age, some by lottery. Who should get which?",
         _coupons,
         Question("coupon", "net_value", "none", covariates=("age", "income", "region")),
+        terms=Terms(margin=1),
         truth=_coupon_truth,
     ),
     "email-test": Sample(
@@ -135,7 +138,7 @@ SAMPLES = {
         "Stores set their own budgets. What does $1,000 more bring?",
         _stores,
         Question("marketing", "sales", covariates=("competition",)),
-        terms=Terms(cost=1000),
+        terms=Terms(margin=1, cost=1000),
         truth=lambda: {"marketing": 10_000 * MarketingWorld().true_effect},
     ),
     "job-training": Sample(
@@ -151,7 +154,6 @@ SAMPLES = {
         "Some smokers chose to quit. Did they gain weight?",
         _published("nhefs", _SMOKING),
         _question(_SMOKING, randomized=False, cluster=None),
-        terms=Terms(is_priced=False),
         credit="NHEFS, as prepared by Hernán and Robins for Causal Inference: What If",
     ),
     "cash-incentives": Sample(

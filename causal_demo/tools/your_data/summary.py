@@ -5,12 +5,11 @@ from typing import Any
 
 import pandas as pd
 
-from causal_demo.errors import DataError
-from causal_demo.tables.labels import label_key, quoted, some_of
+from causal_demo.methods.decisions.terms import Terms
+from causal_demo.methods.designs.adjusted import Analysis
 from causal_demo.tables.roles import column_of
 from causal_demo.tools.your_data import advice, sentences
-from causal_demo.tools.your_data.findings import Findings
-from causal_demo.tools.your_data.question import Extras, Source, Terms
+from causal_demo.tools.your_data.source import Extras, Source
 
 WIDTH = 96
 
@@ -21,47 +20,44 @@ def check_columns(table: pd.DataFrame, extras: Extras) -> None:
         column_of(table, name)
 
 
-def check_costs(findings: Findings, terms: Terms) -> None:
-    study = findings.analysis.study
-    arms = study.arms[1:] or (study.treatment_name,)
-    for name in terms.costs:
-        if label_key(name) not in map(label_key, arms):
-            raise DataError(
-                f"There is no action {quoted(name)} to cost. Use {some_of(arms, 'or')}."
-            )
-
-
-def summarise(source: Source, findings: Findings, extras: Extras, terms: Terms) -> dict[str, Any]:
+def summarise(source: Source, result: Analysis, extras: Extras, terms: Terms) -> dict[str, Any]:
     """Plain values, fit for JSON. The checks that refit run only where their column is named."""
-    analysis, effects = findings.analysis, {}
-    for arm, row in zip(analysis.arms, analysis.effects.to_dict("records"), strict=True):
-        checks = sentences.challenges(findings, arm, extras, refit=False)
+    effects = {}
+    for arm, row in zip(result.arms, result.effects.to_dict("records"), strict=True):
+        checks = sentences.challenges(result, arm, extras, refit=False)
         effects[str(arm)] = row | {
-            "comparison": str(sentences.can_answer(findings, arm)),
-            "verdict": str(sentences.answer(findings, arm)),
+            "comparison": str(result.comparison(arm)),
+            "verdict": str(sentences.answer(result, arm)),
             "checks": {question: str(verdict) for question, verdict in checks.items()},
         }
-        if terms.can_decide:
-            decision = advice.what_to_do(findings, arm, extras.score, terms)
+        if terms.has_cost:
+            decision = advice.what_to_do(result, arm, extras.score, terms)
             effects[str(arm)]["decision"] = str(decision)
+            effects[str(arm)]["responds"] = str(advice.who_responds(result, arm))
+    has_mix = terms.has_cost and result.can("best_mix")
     return {
-        "question": sentences.title(findings),
-        "better": findings.question.better,
+        "question": sentences.title(result),
+        "better": result.question.better,
+        "design": result.design,
         "effects": effects,
-        "rows": {label: {"kept": kept, "left_out": out} for label, kept, out in findings.rows},
-        "notes": [*source.notes, *findings.notes],
+        **({"best_mix": str(advice.mix(result, extras.score, terms))} if has_mix else {}),
+        "rows": {label: {"kept": kept, "left_out": out} for label, kept, out in result.rows},
+        "notes": [*source.notes, *result.notes],
     }
 
 
-def as_text(findings: Findings, found: dict[str, Any]) -> str:
-    table = findings.analysis.effects.to_string(float_format="{:,.5g}".format, index_names=False)
+def as_text(result: Analysis, found: dict[str, Any]) -> str:
+    table = result.effects.to_string(float_format="{:,.5g}".format, index_names=False)
     paragraphs = [found["question"], table]
     for effect in found["effects"].values():
         checks = {"Can the data answer?": effect["comparison"], **effect["checks"]}
         if "decision" in effect:
             checks["What should you do?"] = effect["decision"]
+            checks["Who responds?"] = effect["responds"]
         points = [_point(f"{question} {verdict}") for question, verdict in checks.items()]
         paragraphs.append("\n".join([fill(effect["verdict"], WIDTH), *points]))
+    if "best_mix" in found:
+        paragraphs.append(fill(f"The best action for each: {found['best_mix']}", WIDTH))
     rows = [
         f"{label}: {count['kept']:,} rows kept, {count['left_out']:,} left out."
         for label, count in found["rows"].items()

@@ -1,16 +1,11 @@
-"""Figures in her units, with as many digits as their uncertainty earns."""
+"""Figures in the user's units, with as many digits as their uncertainty earns."""
 
 from dataclasses import dataclass
-from math import floor, log10
 from typing import Self
 
+from causal_demo.methods.designs.adjusted import Analysis
 from causal_demo.methods.estimate import Estimate
-from causal_demo.words import number
-
-
-def decimals_for(size: float, digits: int = 2) -> int:
-    """The decimals that show `digits` significant digits of `size`."""
-    return min(max(digits - 1 - floor(log10(abs(size))), 0), 12) if size else 0
+from causal_demo.words import decimals_for, number
 
 
 def cash(value: float, currency: str, *, signed: bool = False) -> str:
@@ -63,3 +58,7 @@ class Units:
 
     def interval(self, estimate: Estimate) -> str:
         return f"{self.bare(estimate.low)} to {self(estimate.high)}"
+
+
+def units_of(result: Analysis, arm: object) -> Units:
+    return Units.fit_for(result.effect(arm), result.study.is_yes_no, result.currency)

@@ -7,8 +7,6 @@ import pandas as pd
 import pytest
 
 from causal_demo import DataError, analyze
-from causal_demo.methods.checks.outliers import check_outliers
-from causal_demo.methods.checks.placebo import placebo
 from causal_demo.methods.checks.segments import differ, find_segments
 from causal_demo.methods.rules import describe_rows
 from causal_demo.tables.features import Feature
@@ -25,19 +23,19 @@ def test_the_placebo_fails_exactly_when_a_common_cause_is_missing(covariates, pa
     table = customers().eval("sent = 1 * (wealth + 2 * luck > 0)").eval("before = wealth + noise")
     table["spend"] = table["wealth"] + table["sent"]
     result = analyze(table, "sent", "spend", covariates=[*covariates, "before"])
-    assert placebo(result, "before").effect().holds(0) == passes
+    assert result.placebo("before").passed == passes
 
 
 def test_the_outcome_is_no_placebo():
     with pytest.raises(DataError, match="before the action"):
-        placebo(analyze(customers(), "sent", "noise", randomized=True), "noise")
+        analyze(customers(), "sent", "noise", randomized=True).placebo("noise")
 
 
 @pytest.mark.parametrize("whales", [[900, 1000, 1100], [1000] * 12])
 def test_a_few_whales_are_found_out_even_at_one_price(whales):
     table = customers(500)
     table.loc[table.index[table["sent"] == 1][: len(whales)], "noise"] = whales
-    check = check_outliers(analyze(table, "sent", "noise", randomized=True), 1)
+    check = analyze(table, "sent", "noise", randomized=True).outliers()
     assert check.carries
     assert check.capped.holds(0)
 
@@ -45,14 +43,14 @@ def test_a_few_whales_are_found_out_even_at_one_price(whales):
 @pytest.mark.parametrize("treatment", ["sent", "luck"])
 def test_an_effect_on_everyone_survives_the_cap(treatment):
     table = customers().eval(f"spend = noise + {treatment}")
-    check = check_outliers(analyze(table, treatment, "spend", randomized=True), 1)
+    check = analyze(table, treatment, "spend", randomized=True).outliers()
     assert not check.carries
     assert check.capped.value == pytest.approx(check.full.value, abs=0.05)
 
 
 def test_rare_buyers_are_not_outliers():
     table = customers(10_000).eval("spend = sent * (wealth > 2.3) * (50 + noise)")
-    assert not check_outliers(analyze(table, "sent", "spend", randomized=True), 1).carries
+    assert not analyze(table, "sent", "spend", randomized=True).outliers().carries
 
 
 @pytest.fixture(scope="module")
@@ -62,7 +60,7 @@ def fitted():
 
 
 def test_the_segments_name_who_responds(fitted):
-    segments = find_segments(fitted.study, fitted.contrasts[1], 1)
+    segments = fitted.segments()
     assert differ(segments)
     assert "“age” is above" in segments[0].rule
     assert segments[0].effect.value == pytest.approx(2, abs=0.5)
@@ -79,5 +77,5 @@ def test_two_cuts_on_one_column_read_as_a_range():
 def test_segments_of_pure_noise_rarely_hold_up(fitted):
     stream = np.random.default_rng(1)
     noise = (replace(fitted.contrasts[1], scores=stream.normal(size=2000)) for _ in range(200))
-    alarms = [differ(find_segments(fitted.study, contrast, 1)) for contrast in noise]
+    alarms = [differ(find_segments(fitted.study, contrast)) for contrast in noise]
     assert 0.01 < np.mean(alarms) < 0.1

@@ -6,10 +6,10 @@ from scipy.special import softmax
 
 from causal_demo.methods.models.averaging import average_models
 from causal_demo.methods.models.blend import blend_weights
-from causal_demo.methods.models.exponential import fit_exponential
-from causal_demo.methods.models.kernel import fit_kernel
+from causal_demo.methods.models.exponential import ExponentialModel
+from causal_demo.methods.models.kernel import KernelModel
 from causal_demo.methods.models.ridge import FREE, fit_ridge
-from causal_demo.methods.models.terms import fit_terms
+from causal_demo.methods.models.terms import TermModel
 
 STREAM = np.random.default_rng(0)
 X, NEW = STREAM.normal(size=(2, 2_000, 6)).astype(np.float32)
@@ -41,31 +41,34 @@ def test_terms_find_a_stepped_effect_under_a_curved_baseline():
         return x[:, 0] * x[:, 1] + np.abs(x[:, 2]), 2.0 * (x[:, 3] > 0.5)
 
     baseline, effect = parts(X)
-    model = fit_terms(
+    model = TermModel.fit(
         X, np.column_stack([np.ones(2_000), COIN]), baseline + COIN * effect + NOISE, 0
     )
-    assert error(model(NEW), np.column_stack(parts(NEW))) < 0.2
+    assert error(model.predict(NEW), np.column_stack(parts(NEW))) < 0.2
 
 
 def test_terms_invent_nothing_in_noise():
     noises = np.random.default_rng(1).normal(size=(10, 2_000))
-    assert np.mean([fit_terms(X, np.ones((2_000, 1)), y, 0)(NEW).std() for y in noises]) < 0.05
+    assert (
+        np.mean([TermModel.fit(X, np.ones((2_000, 1)), y, 0).predict(NEW).std() for y in noises])
+        < 0.05
+    )
 
 
-def test_the_bend_follows_causes_that_multiply_and_stays_out_of_those_that_add():
-    for link in (np.exp, lambda index: index):
-        predict = fit_exponential(X, link(X[:, :4].sum(axis=1) / 3) + NOISE)
-        assert error(predict(NEW), link(NEW[:, :4].sum(axis=1) / 3)) < 0.12
+def test_the_exponential_follows_causes_that_multiply_and_stays_out_of_those_that_add():
+    for curve in (np.exp, lambda index: index):
+        model = ExponentialModel.fit(X, curve(X[:, :4].sum(axis=1) / 3) + NOISE)
+        assert error(model.predict(NEW), curve(NEW[:, :4].sum(axis=1) / 3)) < 0.12
 
 
 def test_the_kernel_follows_a_round_bump():
     def bump(x):
         return 3 * np.exp(-(x[:, :2] ** 2).sum(axis=1) / 2)
 
-    predict = fit_kernel(
+    model = KernelModel.fit(
         X, np.ones((2_000, 1)), bump(X) + NOISE, np.array([[1.0, 1, 0, 0, 0, 0]]), 0
     )
-    assert error(predict(NEW)[:, 0], bump(NEW)) < 0.2
+    assert error(model.predict(NEW)[:, 0], bump(NEW)) < 0.2
 
 
 def test_ridge_keeps_the_useful_group_and_shrinks_the_other():

@@ -88,7 +88,9 @@ def test_what_cannot_be_answered_exits_2_with_the_cause(arguments, cause):
 def test_the_report_says_which_way_it_counts_churn(flags, aim, advice):
     rows = ["call,yes", *["call,no"] * 4, *["none,yes"] * 3, *["none,no"] * 2] * 20
     Path("churn.csv").write_text("\n".join(["group,churned", *rows]))
-    roles = "--treatment group --control none --outcome churned --success yes --randomized"
+    roles = (
+        "--treatment group --control none --outcome churned --success yes --randomized --margin 9"
+    )
     assert run("analyze", "churn.csv", *roles.split(), *flags, "--report", "r.html").exit_code == 0
     report = Path("r.html").read_text()
     assert f"{aim} of “churned” counts as better" in report

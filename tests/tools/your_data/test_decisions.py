@@ -6,15 +6,13 @@ import pandas as pd
 import pytest
 
 from causal_demo import read_table
-from causal_demo.methods.estimate import Estimate
-from causal_demo.methods.result import Analysis
+from causal_demo.methods.analysis import answer
+from causal_demo.methods.decisions.contacts import UNKNOWN
+from causal_demo.methods.decisions.terms import Terms
+from causal_demo.methods.question import BLANK, Question, rows_by_arm
 from causal_demo.tables.exports import to_csv, to_excel
 from causal_demo.tools.your_data import advice, sentences
-from causal_demo.tools.your_data.contacts import UNKNOWN, contact_list
-from causal_demo.tools.your_data.findings import examine
 from causal_demo.tools.your_data.page.prices import price_sliders
-from causal_demo.tools.your_data.plans import amount_curve, best_mix, plan_for
-from causal_demo.tools.your_data.question import BLANK, Question, Terms, rows_by_arm
 from tests.tools.your_data.exports import (
     ACTION,
     CONTROL,
@@ -28,45 +26,45 @@ QUESTION = Question(ACTION, OUTCOME, CONTROL, covariates=COVARIATES)
 
 
 @pytest.fixture(scope="module")
-def findings():
-    return examine(awkward_export(), QUESTION)
+def result():
+    return answer(awkward_export(), QUESTION)
 
 
 @pytest.fixture(scope="module")
 def no_effect():
     table = awkward_export(seed=1)
-    return examine(table.assign(**{OUTCOME: np.random.default_rng(2).normal(size=1500)}), QUESTION)
+    return answer(table.assign(**{OUTCOME: np.random.default_rng(2).normal(size=1500)}), QUESTION)
 
 
-def test_the_plan_contacts_those_who_respond_and_promises_what_they_bring(findings):
-    plan = plan_for(findings.targeting(OFFER), OFFER, Terms(cost=2))
-    responsive = (findings.table[COVARIATES[0]] > 0).sum()
+def test_the_plan_contacts_those_who_respond_and_promises_what_they_bring(result):
+    plan = result.plan(Terms(1, cost=2), OFFER)
+    responsive = (result.table[COVARIATES[0]] > 0).sum()
     _, low, high = plan.curve.at(plan.share)
     assert plan.count == pytest.approx(responsive, rel=0.1)
     assert low < (4 - 2) * responsive < high
 
 
 @pytest.mark.parametrize(
-    "terms", [Terms(cost=2), Terms(cost=2, budget=301), Terms(cost=9), Terms()]
+    "terms", [Terms(1, cost=2), Terms(1, cost=2, budget=301), Terms(1, cost=9), Terms(1)]
 )
-def test_the_list_is_the_plan(findings, terms):
-    listed = contact_list(findings, OFFER, terms, "customer_id")
-    count = plan_for(findings.targeting(OFFER), OFFER, terms).count
+def test_the_list_is_the_plan(result, terms):
+    listed = result.contact_list(terms, identifier="customer_id")
+    count = result.plan(terms, OFFER).count
     assert listed["recommended"].tolist() == [OFFER] * count + [CONTROL] * (1500 - count)
     assert count * terms.cost <= terms.budget
-    assert sorted(listed["customer_id"]) == sorted(findings.table["customer_id"])
+    assert sorted(listed["customer_id"]) == sorted(result.table["customer_id"])
 
 
-def test_less_of_a_cost_is_decided_like_more_of_its_negative(findings):
-    table, terms = findings.table.assign(**{OUTCOME: -findings.table[OUTCOME]}), Terms(cost=2)
-    mirror = examine(table, replace(QUESTION, better="less"))
+def test_less_of_a_cost_is_decided_like_more_of_its_negative(result):
+    table, terms = result.table.assign(**{OUTCOME: -result.table[OUTCOME]}), Terms(1, cost=2)
+    mirror = answer(table, replace(QUESTION, better="less"))
     assert mirror.effect(OFFER).high < 0 < mirror.gain(OFFER).low
-    ours, theirs = (plan_for(f.targeting(OFFER), OFFER, terms) for f in (mirror, findings))
+    ours, theirs = (f.plan(terms, OFFER) for f in (mirror, result))
     assert ours.curve.at(ours.share) == pytest.approx(theirs.curve.at(theirs.share), rel=0.02)
-    assert best_mix(mirror, terms)[1].value == pytest.approx(
-        best_mix(findings, terms)[1].value, rel=0.02
+    assert mirror.best_mix(terms).profit.value == pytest.approx(
+        result.best_mix(terms).profit.value, rel=0.02
     )
-    chosen = contact_list(mirror, OFFER, terms, None).query("recommended == @OFFER")
+    chosen = mirror.contact_list(terms, identifier=None).query("recommended == @OFFER")
     assert len(chosen) == ours.count
     assert (chosen[COVARIATES[0]] > 0).mean() > 0.95
     assert chosen["expected effect"].max() < 0 < chosen["expected profit"].min()
@@ -75,23 +73,25 @@ def test_less_of_a_cost_is_decided_like_more_of_its_negative(findings):
 def test_an_amount_that_raises_a_cost_loses_money():
     dose, noise = np.random.default_rng(0).normal(size=(2, 300))
     table = pd.DataFrame({"dose": dose, "cost": 2 * dose + noise})
-    found = examine(table, Question("dose", "cost", randomized=True, better="less"))
-    curve = amount_curve(found, Terms())
+    found = answer(table, Question("dose", "cost", randomized=True, better="less"))
+    curve = found.plan(Terms(1)).curve
     assert curve.profit[-1] < 0 < curve.profit[0]
     assert (curve.low <= curve.high).all()
 
 
 @pytest.mark.parametrize("order", [1, -1])
 @pytest.mark.parametrize(("when", "chosen"), [("day", "b"), (None, "a")])
-def test_a_customer_is_listed_once_by_her_newest_row_or_else_her_average(
-    findings, order, when, chosen
+def test_a_customer_is_listed_once_by_the_newest_row_or_else_the_average(
+    result, order, when, chosen
 ):
     rows = pd.DataFrame(dict.fromkeys(COVARIATES, 0.0), index=range(8))
     rows[COVARIATES[0]], rows["who"] = [1, -1, 1, 1, -1, -1, -1, -1], [*"aaabbb", None, None]
     rows["day"] = pd.to_datetime(
         ["2024-01-01", "2024-03-01", None, "2024-02-01", *["2024-01-01"] * 4]
     )
-    listed = contact_list(findings, OFFER, Terms(cost=2, budget=2), "who", rows[::order], when)
+    listed = result.contact_list(
+        Terms(1, cost=2, budget=2), table=rows[::order], identifier="who", when=when
+    )
     assert sorted(listed["who"].fillna("")) == ["", "", "a", "b"]
     assert listed.query("recommended == @OFFER")["who"].tolist() == [chosen]
 
@@ -102,62 +102,52 @@ def test_a_budget_gives_the_same_list_in_any_order_of_the_file(identifier, covar
     table["keen"], table["tags"] = table[COVARIATES[0]] > 0, [["a", "b"]] * len(table)
     question = replace(QUESTION, covariates=covariates, randomized=True)
     ours, theirs = (
-        contact_list(examine(rows, question), OFFER, Terms(cost=1, budget=100), identifier)
+        answer(rows, question).contact_list(Terms(1, cost=1, budget=100), identifier=identifier)
         for rows in (table, table[::-1])
     )
     assert (ours["recommended"] == OFFER).sum() == 100
     pd.testing.assert_frame_equal(ours, theirs)
 
 
-def test_new_customers_need_no_action_and_no_outcome(findings):
+def test_new_customers_need_no_action_and_no_outcome(result):
     new = awkward_export(200, seed=5)[list(COVARIATES)]
-    listed = contact_list(findings, OFFER, Terms(cost=2), None, new)
+    listed = result.contact_list(Terms(1, cost=2), table=new)
     assert ((listed["recommended"] == OFFER) == (listed[COVARIATES[0]] > 0)).mean() > 0.9
 
 
 def test_people_with_no_comparison_get_no_advice():
     table = awkward_export().assign(tier=np.where(np.arange(1500) < 400, "VIP", "regular"))
     table.loc[:399, ACTION] = OFFER
-    found = examine(table, replace(QUESTION, covariates=("tier",)))
-    listed = contact_list(found, OFFER, Terms(), None)
+    found = answer(table, replace(QUESTION, covariates=("tier",)))
+    listed = found.contact_list(Terms(1), identifier=None)
     assert (listed["recommended"] == UNKNOWN).equals(listed["tier"] == "VIP")
-    assert "VIP" in sentences.can_answer(found, OFFER).rest
-
-
-@pytest.mark.parametrize(
-    ("qini", "p_value", "helps"),
-    [(3, 0.5, True), (1, 0.01, True), (1, 0.5, False), (-1, 0.01, False)],
-)
-def test_either_test_is_ground_for_targeting_unless_the_curve_leans_the_other_way(
-    findings, monkeypatch, qini, p_value, helps
-):
-    ranking = replace(findings.analysis.ranking(), qini=Estimate(qini, 1, 1000))
-    monkeypatch.setattr(Analysis, "ranking", lambda *_, **__: ranking)
-    monkeypatch.setattr(Analysis, "heterogeneity", lambda *_: p_value)
-    assert replace(findings, _known={}).targeting(OFFER).helps == helps
+    assert "VIP" in found.comparison(OFFER).rest
 
 
 def test_a_sliver_with_no_comparison_is_left_to_the_notes():
     table = awkward_export(6000).assign(tier=np.where(np.arange(6000) < 50, "VIP", "regular"))
     table.loc[:49, ACTION] = OFFER
-    found = examine(table, replace(QUESTION, covariates=("tier",)))
-    assert "All but 50 rows have a comparison" in sentences.can_answer(found, OFFER).rest
+    found = answer(table, replace(QUESTION, covariates=("tier",)))
+    assert "All but 50 rows have a comparison" in found.comparison(OFFER).rest
     assert "VIP" in " ".join(found.notes)
 
 
 def test_noise_is_called_inconclusive_and_no_ground_for_targeting(no_effect):
-    answer = str(sentences.answer(no_effect, OFFER))
-    assert answer.startswith("Inconclusive")
-    assert "no effect" not in answer
-    plan = plan_for(no_effect.targeting(OFFER), OFFER, Terms(cost=1))
-    assert advice.decision(plan, Terms(cost=1)).lead == f"{advice.NO_EVIDENCE} Contact nobody."
+    said = str(sentences.answer(no_effect, OFFER))
+    assert said.startswith("Inconclusive")
+    assert "no effect" not in said
+    plan = no_effect.plan(Terms(1, cost=1), OFFER)
+    assert (
+        advice.decision(no_effect, plan, Terms(1, cost=1)).lead
+        == f"{advice.NO_EVIDENCE} Contact nobody."
+    )
 
 
-def test_blanks_mean_what_she_says_they_mean():
+def test_blanks_mean_what_the_user_says_they_mean():
     table = pd.DataFrame({"mail": ["a", "a", "a", None, None], "spend": [5, None, 1, None, 2]})
     question = Question("mail", "spend", BLANK, randomized=True)
     assert rows_by_arm(table, question) == [(BLANK, 1, 1), ("a", 2, 1)]
-    found = examine(table, replace(question, blank_is_zero=True))
+    found = answer(table, replace(question, blank_is_zero=True))
     assert found.effect("a").value == pytest.approx(2 - 1)
     assert "2 blanks in “spend” as zero" in " ".join(found.notes)
 
@@ -166,10 +156,10 @@ def test_blanks_mean_what_she_says_they_mean():
 def test_the_sliders_reach_past_break_even_in_any_units(unit):
     table = awkward_export()
     table[OUTCOME] *= unit
-    found = examine(table, replace(QUESTION, covariates=(), randomized=True))
-    sliders = price_sliders(found, OFFER, Terms(costs={OFFER: 0}))
+    found = answer(table, replace(QUESTION, covariates=(), randomized=True))
+    sliders = price_sliders(found, OFFER, Terms(1, costs={OFFER: 0}))
     assert 1 < sliders.controls()["cost"].high / found.effect(OFFER).value < 7
-    assert sliders.applied_to(Terms(), OFFER).budget == np.inf
+    assert sliders.applied_to(Terms(1), OFFER).budget == np.inf
 
 
 def test_downloads_keep_ids_and_run_no_formula():

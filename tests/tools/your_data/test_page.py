@@ -5,8 +5,8 @@ import pytest
 from causal_demo.charts import lines, rows
 from causal_demo.tools.your_data.page import results
 from causal_demo.tools.your_data.page.session import ANSWER, DECIDE, LOAD, QUESTIONS, STEPS, Upload
-from causal_demo.tools.your_data.question import Source
 from causal_demo.tools.your_data.samples import SAMPLES
+from causal_demo.tools.your_data.source import Source
 from tests.support import render, words_on
 from tests.tools.your_data.exports import ACTION, OUTCOME, awkward_export
 
@@ -24,7 +24,11 @@ def at(app, step):
 def app():
     app = render("your-data")
     app.session_state["session"].put(awkward_export(600), Source("export.csv"))
-    app.session_state["session"].answers |= {"action": ACTION, "outcome": OUTCOME}
+    app.session_state["session"].answers |= {
+        "action": ACTION,
+        "outcome": OUTCOME,
+        ("margin", OUTCOME): 1.0,
+    }
     return app
 
 
@@ -37,9 +41,9 @@ def test_a_sample_is_one_click_away_goes_through_every_step_and_gives_its_known_
     for step in STEPS[1:]:
         at(app, step)
         assert not [e.proto.body for e in app.get("html") if 'class="notice"' in e.proto.body]
-    sample, found = SAMPLES[name], session.findings
+    sample, found = SAMPLES[name], session.result
     assert set(found.question.covariates) == set(sample.question.covariates)
-    for arm in found.analysis.arms:
+    for arm in found.arms:
         truth = sample.truth()[str(arm)] if sample.truth else PUBLISHED[name]
         assert abs(found.effect(arm).value - truth) < 3 * found.effect(arm).std_error
     assert "The truth is" not in at(app, ANSWER)
@@ -61,7 +65,7 @@ def test_a_pasted_graph_ticks_its_adjustment_set(app):
     app.text_area[0].set_value(graph).run()
     app.button(key="your-data-use-graph").click().run()
     at(app, ANSWER)
-    assert app.session_state["session"].findings.question.covariates == ("a.b[0]",)
+    assert app.session_state["session"].result.question.covariates == ("a.b[0]",)
 
 
 def test_three_logs_become_a_panel_whose_effect_is_found():
@@ -88,16 +92,16 @@ def test_three_logs_become_a_panel_whose_effect_is_found():
     at(app, LOAD)
     next(button for button in app.button if button.label.startswith("Next")).click().run()
     at(app, ANSWER)
-    assert "total_spend" not in session.findings.question.covariates
-    assert session.findings.question.cluster == "user_id"
-    assert session.findings.effect(1).value == pytest.approx(5, abs=0.3)
+    assert "total_spend" not in session.result.question.covariates
+    assert session.result.question.cluster == "user_id"
+    assert session.result.effect(1).value == pytest.approx(5, abs=0.3)
 
 
-def test_the_decision_follows_the_direction_that_she_chose(app):
+def test_the_decision_follows_the_direction_that_the_user_chose(app):
     at(app, QUESTIONS)
     app.radio(key="your-data-better").set_value("less").run()
     assert "Less of “" in at(app, DECIDE)
-    assert app.session_state["session"].findings.question.sign == -1
+    assert app.session_state["session"].result.question.sign == -1
 
 
 def test_the_report_waits_its_turn_and_stays_on_this_machine(app, monkeypatch):
@@ -122,30 +126,38 @@ def test_a_repeated_customer_is_said_to_be_listed_once(app):
 
 
 def test_prices_refit_nothing(app):
-    before, fit = at(app, DECIDE), app.session_state["session"].findings
-    known = set(fit._known)
+    before, fit = at(app, DECIDE), app.session_state["session"].result
+    known = set(fit._once)
     app.session_state["session"].answers["margin", OUTCOME] = 7.0
     at(app, QUESTIONS)
     assert at(app, DECIDE) != before
-    assert app.session_state["session"].findings is fit
-    assert set(fit._known) == known
+    assert app.session_state["session"].result is fit
+    assert set(fit._once) == known
 
 
-def test_a_fault_keeps_her_answers_and_keeps_her_words_out_of_the_log(app, monkeypatch, caplog):
+def test_a_fault_keeps_the_answers_and_keeps_the_users_words_out_of_the_log(
+    app, monkeypatch, caplog
+):
     def fail(table, question, *_):
         raise KeyError(question.outcome)
 
     with monkeypatch.context() as broken:
-        broken.setattr(results, "examine", fail)
+        broken.setattr(results.analysis, "answer", fail)
         assert "answers are kept" in at(app, ANSWER)
     assert "KeyError" in caplog.text
     assert OUTCOME not in caplog.text
     assert "raised" in at(app, ANSWER)
 
 
-def test_her_names_reach_no_shared_chart_cache(app):
+def test_the_users_names_reach_no_shared_chart_cache(app):
     for step in (ANSWER, DECIDE):
         at(app, step)
     for build in (lines._spec, rows._bar_spec):
         assert build.cache
         assert OUTCOME not in repr(list(build.cache.items()))
+
+
+def test_there_is_no_advice_until_the_outcome_has_a_margin(app):
+    del app.session_state["session"].answers["margin", OUTCOME]
+    assert "Contact" not in at(app, DECIDE)
+    assert "Contact" in words_on(app.number_input(key="your-data-margin").set_value(0.4).run())

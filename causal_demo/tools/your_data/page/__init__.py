@@ -1,1 +1,1 @@
-"""The steps of the page on which an analyst brings her own table."""
+"""The steps of the page on which an analyst brings a table."""

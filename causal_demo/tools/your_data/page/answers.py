@@ -1,4 +1,4 @@
-"""Her answers, with a suggestion in place of each one that she has not given."""
+"""The user's answers, with a suggestion in place of each one not yet given."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,12 +8,14 @@ from typing import Any
 import pandas as pd
 
 from causal_demo.errors import DataError
+from causal_demo.methods.decisions.terms import Terms
+from causal_demo.methods.question import BLANK, Question
 from causal_demo.tables import suggestions as suggest
 from causal_demo.tables.labels import label_key, quoted
 from causal_demo.tables.roles import FEWEST_AMOUNTS, MOST_ARMS
 from causal_demo.tools.your_data.page.session import Session
 from causal_demo.tools.your_data.page.widgets import chosen
-from causal_demo.tools.your_data.question import BLANK, Extras, Question, Terms
+from causal_demo.tools.your_data.source import Extras
 
 AN_AMOUNT = "(none: it is an amount)"
 
@@ -137,11 +139,13 @@ class Answers:
     def terms(self, question: Question) -> Terms:
         said, budget = self.session.answers, self.session.answers.get("budget")
         margin = said.get(("margin", question.outcome))
-        currency = self.session.currencies.get(question.outcome, "")
+        sign = self.table.attrs.get("currencies", {}).get(question.outcome)
         return Terms(
+            margin,
             costs={arm: said.get(("cost", label_key(arm)), 0.0) for arm in self.arms(question)},
             budget=inf if budget is None else budget,
-        ).in_money(question.outcome, currency, margin, said.get("currency"))
+            currency=said.get("currency") or sign or "$",
+        )
 
 
 def fill_in(session: Session, question: Question, extras: Extras, terms: Terms) -> None:
@@ -156,7 +160,7 @@ def fill_in(session: Session, question: Question, extras: Extras, terms: Terms) 
         "cluster": question.cluster,
         "placebo": extras.placebo,
     }
-    if terms.is_priced:
+    if terms.margin is not None:
         session.answers["margin", question.outcome] = float(terms.margin)
     session.answers |= {("before", name): name in question.covariates for name in answers.columns}
     session.answers |= {

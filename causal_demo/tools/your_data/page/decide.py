@@ -1,4 +1,4 @@
-"""Step 4: whom to contact, at her prices."""
+"""Step 4: whom to contact, at the user's prices."""
 
 from collections.abc import Hashable
 from math import isfinite
@@ -6,17 +6,19 @@ from math import isfinite
 import pandas as pd
 import streamlit as st
 
+from causal_demo.methods.decisions.contacts import customers
+from causal_demo.methods.decisions.terms import Terms
+from causal_demo.methods.designs.adjusted import Analysis
 from causal_demo.reports.blocks import Aside, Heading
 from causal_demo.tables.exports import to_csv, to_excel
 from causal_demo.tables.labels import label_key
 from causal_demo.tables.suggestions import suggest_time
 from causal_demo.tools.your_data import advice, sections, sentences
-from causal_demo.tools.your_data.contacts import contact_list, customers
-from causal_demo.tools.your_data.findings import Findings
 from causal_demo.tools.your_data.page.answers import Answers
 from causal_demo.tools.your_data.page.prices import Prices, price_sliders
+from causal_demo.tools.your_data.page.questions import ask_margin
 from causal_demo.tools.your_data.page.reading import describe, read_upload
-from causal_demo.tools.your_data.page.results import findings_for, pick_arm
+from causal_demo.tools.your_data.page.results import pick_arm, result_for
 from causal_demo.tools.your_data.page.session import TAKE_AWAY, Session
 from causal_demo.tools.your_data.page.widgets import (
     choose,
@@ -26,7 +28,6 @@ from causal_demo.tools.your_data.page.widgets import (
     show,
     uploader,
 )
-from causal_demo.tools.your_data.question import Terms
 from causal_demo.ui import elements
 from causal_demo.ui.live.channel import answer_request, read_request
 from causal_demo.ui.live.controls import controls
@@ -42,16 +43,22 @@ _AMOUNT_OPENING = ("How much should you give?", "Profit if every row got the sam
 
 
 def decide(answers: Answers) -> None:
-    session, findings = answers.session, findings_for(answers)
-    question, arm = findings.question, pick_arm(answers, findings)
+    session, result = answers.session, result_for(answers)
+    question, arm = result.question, pick_arm(answers, result)
     extras, terms = answers.extras(question), answers.terms(question)
+    title, standfirst = _OPENING if result.can("ranking") else _AMOUNT_OPENING
+    standfirst = f"{standfirst} {sentences.aim(result)}"
+    if terms.margin is None:
+        elements.opening(title, "That depends on what the outcome is worth to you.")
+        with st.container(width=420):
+            ask_margin(answers, question)
+        show(Heading("Who responds?"), *sections.segments(result, arm))
+        go_to(session, TAKE_AWAY, "Skip to the report →")
+        return
     with progress_bar(answers.table) as progress:
-        if findings.is_amount:
-            findings.dose_curve()
-        else:
-            findings.targeting(arm, extras.score, progress)
+        result.plan(terms, arm, extras.score, progress)
     if session.sliders is None or session.sliders[0] != (question, arm):
-        session.sliders = (question, arm), price_sliders(findings, arm, terms)
+        session.sliders = (question, arm), price_sliders(result, arm, terms)
     sliders: Prices = session.sliders[1]
 
     # The axis follows the sliders only on release, so that it holds still during a drag.
@@ -62,49 +69,47 @@ def decide(answers: Answers) -> None:
         ("cost", label_key(arm)): terms.cost_of(arm),
         "budget": terms.budget if isfinite(terms.budget) else None,
     }
-    axis = sections.profit_axis(findings, arm, extras, terms)
+    axis = sections.profit_axis(result, arm, extras, terms)
 
     def scene(prices: Prices) -> None:
         controls(prices, ["cost", "margin", "budget"], private=True)
         # A drag reruns the scene alone, outside the step's own guard.
         with errors_as_notices(elements.notice):
-            show(*sections.decision(findings, arm, extras, prices.applied_to(terms, arm), axis))
+            show(*sections.decision(result, arm, extras, prices.applied_to(terms, arm), axis))
 
-    title, standfirst = _AMOUNT_OPENING if findings.is_amount else _OPENING
-    standfirst = f"{standfirst} {sentences.aim(findings)}"
     with live_scene(title, standfirst, sliders, scene) as request, st.container(key="below"):
         with errors_as_notices(elements.notice):
-            _below(answers, findings, arm, terms)
+            _below(answers, result, arm, terms)
         answer_request(request)
 
 
-def _below(answers: Answers, findings: Findings, arm: Hashable, terms: Terms) -> None:
+def _below(answers: Answers, result: Analysis, arm: Hashable, terms: Terms) -> None:
     session = answers.session
-    if not findings.is_amount:
+    score = answers.extras(result.question).score
+    if result.can("ranking"):
         numbers = [name for name in answers.columns if answers.table[name].dtype.kind in "iuf"]
-        numbers = [name for name in numbers if name != findings.question.outcome]
-        score = answers.extras(findings.question).score
+        numbers = [name for name in numbers if name != result.question.outcome]
         label = "Compare with a score of your own, from before the action (highest first)"
         pick(session, "score", label, numbers, score, blank="I have none", width=520)
-    show(Heading("Who responds?"), *sections.segments(findings, arm))
-    if advice.can_mix(findings):
+    show(Heading("Who responds?"), *sections.segments(result, arm))
+    if result.can("best_mix"):
         mix = session.once(
-            ("mix", findings.question, repr(terms)), lambda: advice.mix(findings, terms)
+            ("mix", result.question, score, repr(terms)), lambda: advice.mix(result, score, terms)
         )
         show(Heading("Or give each customer their best action"), mix)
         show(Aside("This uses every action’s cost from step 2, under the same budget."))
-    _list(answers, findings, arm, terms)
+    _list(answers, result, arm, terms)
     go_to(session, TAKE_AWAY, "Next: the report →")
 
 
-def _list(answers: Answers, findings: Findings, arm: Hashable, terms: Terms) -> None:
+def _list(answers: Answers, result: Analysis, arm: Hashable, terms: Terms) -> None:
     session, newcomers, only = answers.session, None, arm
     show(Heading("Get the list"))
     with st.container(horizontal=True, gap="large"):
         whom = {False: "The customers in this table", True: "New customers, from a second file"}
         is_new = choose(session, "whom", "For whom?", whom, False)
         scope = {False: "The action in the chart", True: "Each customer’s best action"}
-        if advice.can_mix(findings) and choose(session, "mixed", "Which action?", scope, False):
+        if result.can("best_mix") and choose(session, "mixed", "Which action?", scope, False):
             only = None
     if is_new:
         label = "A file with the same ticked columns. It needs no action and no outcome."
@@ -122,7 +127,10 @@ def _list(answers: Answers, findings: Findings, arm: Hashable, terms: Terms) -> 
     when = identifier and _ask_when(answers.session, table, identifier)
 
     def listed() -> pd.DataFrame:
-        return contact_list(findings, only, terms, identifier, newcomers, when)
+        score = answers.extras(result.question).score
+        return result.contact_list(
+            terms, only, table=newcomers, identifier=identifier, when=when, score=score
+        )
 
     with st.container(horizontal=True):
         download("List for Excel", "customers.xlsx", lambda: to_excel(listed()))

@@ -10,8 +10,8 @@ from causal_demo.tools.your_data.page.logs import three_tables
 from causal_demo.tools.your_data.page.reading import describe, preview, read_upload
 from causal_demo.tools.your_data.page.session import PREFIX, QUESTIONS, Session, forget
 from causal_demo.tools.your_data.page.widgets import choose, go_to, show, uploader
-from causal_demo.tools.your_data.question import Source
 from causal_demo.tools.your_data.samples import SAMPLES
+from causal_demo.tools.your_data.source import Source
 from causal_demo.ui import elements, privacy
 from causal_demo.words import counted
 
@@ -48,14 +48,13 @@ def _one_table(session: Session) -> None:
         return
     reading = read_upload(session, "table")
     if reading is None:
-        session.table = session.findings = None
+        session.table = session.result = None
         return
     if session.table is not reading.table:
-        # Her answers hold for a mended copy of the same table, and not for another one.
+        # The answers hold for a mended copy of the same table, and not for another one.
         if session.is_made_here or session.columns != set(reading.table):
             session.answers.clear()
         session.put(reading.table, Source(upload.name, upload.options, reading.notes))
-        session.currencies = dict(reading.currencies)
     describe(session, "table", reading)
     go_to(session, QUESTIONS, "Next: a few questions →")
     show(preview(reading.table))

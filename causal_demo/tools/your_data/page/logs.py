@@ -6,6 +6,8 @@ import pandas as pd
 import streamlit as st
 
 from causal_demo.errors import DataError
+from causal_demo.methods.decisions.terms import Terms
+from causal_demo.methods.question import Question
 from causal_demo.reports.blocks import Aside, Heading, Points
 from causal_demo.tables import suggestions as suggest
 from causal_demo.tables.panel import Panel, make_panel
@@ -13,7 +15,7 @@ from causal_demo.tools.your_data.page.answers import fill_in
 from causal_demo.tools.your_data.page.reading import describe, preview, read_upload
 from causal_demo.tools.your_data.page.session import QUESTIONS, Session
 from causal_demo.tools.your_data.page.widgets import pick, remembered, show, uploader
-from causal_demo.tools.your_data.question import Extras, Question, Source, Terms
+from causal_demo.tools.your_data.source import Extras, Source
 from causal_demo.words import counted
 
 _LOGS = {
@@ -120,9 +122,9 @@ def _use(session: Session, campaign: str) -> None:
         source = Source("panel.csv", notes=(*notes, *panel.notes))
         session.put(panel.table, source, is_made_here=True)
         signs = set(readings["purchases"].currencies.values())
-        session.currencies = {panel.outcome: signs.pop()} if len(signs) == 1 else {}
+        panel.table.attrs["currencies"] = {panel.outcome: signs.pop()} if len(signs) == 1 else {}
         question = Question(action, panel.outcome, control, None, tuple(known), panel.user)
         earlier = suggest.suggest_earlier_outcome(panel.table, panel.outcome)
-        fill_in(session, question, Extras(placebo=earlier), Terms(is_priced=False))
+        fill_in(session, question, Extras(placebo=earlier), Terms())
         session.answers["identifier"] = panel.user
     session.step = QUESTIONS

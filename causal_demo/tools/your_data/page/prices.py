@@ -1,14 +1,14 @@
-"""Sliders for cost, margin and budget, with ranges that suit her units."""
+"""Sliders for cost, margin and budget, with ranges that suit the outcome's units."""
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, fields, replace
 from math import floor, inf, log10
 from uuid import uuid4
 
+from causal_demo.methods.decisions.terms import Terms
+from causal_demo.methods.designs.adjusted import Analysis
 from causal_demo.settings import Control, Settings, slider
 from causal_demo.tables.labels import label_key
-from causal_demo.tools.your_data.findings import Findings
-from causal_demo.tools.your_data.question import Terms
 from causal_demo.tools.your_data.sentences import priced_unit
 
 STEPS = 200
@@ -22,7 +22,7 @@ class Prices(Settings):
 
     @classmethod
     def controls(cls) -> Mapping[str, Control]:  # type: ignore[override]
-        """Not cached, unlike a lesson's: each visitor has a class of her own."""
+        """Not cached, unlike a lesson's: each visitor has a class of their own."""
         return {setting.name: setting.metadata["control"] for setting in fields(cls)}
 
     def applied_to(self, terms: Terms, arm: Hashable) -> Terms:
@@ -42,18 +42,18 @@ def round_up(value: float) -> float:
     return next(size for k in (1, 2, 5, 10) if (size := float(f"{k}e{power}")) >= value)
 
 
-def price_sliders(findings: Findings, arm: Hashable, terms: Terms) -> Prices:
-    """They start at her own figures, and reach past the cost at which nothing would pay."""
-    effect, study, now = findings.effect(arm), findings.analysis.study, terms.cost_of(arm)
-    gain = (terms.margin or 1) * (abs(effect.value) + effect.half_width)
+def price_sliders(result: Analysis, arm: Hashable, terms: Terms) -> Prices:
+    """They start at the user's figures, and reach past the cost at which nothing would pay."""
+    effect, study, now = result.effect(arm), result.study, terms.cost_of(arm)
+    gain = (terms.worth or 1) * (abs(effect.value) + effect.half_width)
     top_cost = round_up(max(2 * gain, 2 * now) or 1)
-    top_margin = round_up(max(2 * terms.margin, 1.5 * now * (terms.margin or 1) / (gain or 1)) or 1)
-    units = len(study.action) * (abs(study.action).max() if findings.is_amount else 1)
+    top_margin = round_up(max(2 * terms.worth, 1.5 * now * (terms.worth or 1) / (gain or 1)) or 1)
+    units = len(study.action) * abs(study.exposure(1)).max()
     limit = terms.budget if terms.budget < inf else 0
     top_budget = round_up(max(units * (2 * now or top_cost / 2), 1.1 * limit))
     unit, code = ("$", "") if terms.currency == "$" else ("", f" ({terms.currency})")
-    action = "unit" if findings.is_amount else "contact"
-    outcome = priced_unit(findings)
+    action = result.cost_unit
+    outcome = priced_unit(result)
 
     def money(start: float, label: str, top: float, tip: str, at_high: str = "") -> float:
         step = float(f"{top / STEPS:.3g}")
@@ -62,10 +62,10 @@ def price_sliders(findings: Findings, arm: Hashable, terms: Terms) -> Prices:
         )
 
     @dataclass(frozen=True)
-    class HerPrices(Prices):
+    class OwnPrices(Prices):
         cost: float = money(now, f"Cost per {action}", top_cost, "What the action costs you.")
         margin: float = money(
-            terms.margin, f"Margin per {outcome}", top_margin, "What you keep of each one."
+            terms.worth, f"Margin per {outcome}", top_margin, "What you keep of each one."
         )
         budget: float = money(
             terms.budget,
@@ -76,5 +76,5 @@ def price_sliders(findings: Findings, arm: Hashable, terms: Terms) -> Prices:
         )
 
     # Drafts are filed under the class's name, and those of earlier sliders must not apply.
-    HerPrices.__name__ = f"Prices{uuid4().hex}"
-    return HerPrices()
+    OwnPrices.__name__ = f"Prices{uuid4().hex}"
+    return OwnPrices()

@@ -7,14 +7,14 @@ import streamlit as st
 
 from causal_demo.graphs.dag import Dag
 from causal_demo.methods.graph_check import check_graph
+from causal_demo.methods.question import Question, rows_by_arm
 from causal_demo.reports.blocks import Aside, Heading, Points
 from causal_demo.tables.labels import label_key
 from causal_demo.tables.suggestions import reasons_to_check
 from causal_demo.tools.your_data.page.answers import Answers
 from causal_demo.tools.your_data.page.reading import preview
-from causal_demo.tools.your_data.page.session import ANSWER, PREFIX
+from causal_demo.tools.your_data.page.session import ANSWER, PREFIX, Session
 from causal_demo.tools.your_data.page.widgets import choose, go_to, literal, pick, remembered, show
-from causal_demo.tools.your_data.question import Question, rows_by_arm
 from causal_demo.tools.your_data.sections import rows_table
 from causal_demo.ui import elements
 from causal_demo.ui.privacy import errors_as_notices
@@ -176,31 +176,41 @@ def _money(answers: Answers, question: Question) -> None:
         Aside("For the figures in money. Rough amounts will do: there are sliders later."),
     )
 
-    def amount(key: str, label: str, about: object, now: float | None, **more: Any) -> None:
-        st.number_input(label, 0.0, format="%g", **remembered(session, key, about, now), **more)
-
     with st.container(horizontal=True, key="prices"):
-        each = "one success" if question.success else f"one unit of {literal(question.outcome)}"
-        if question.better == "less":
-            each = "one case avoided" if question.success else f"{each} saved"
-        tip = "If the outcome is revenue and you keep 30% of it, this is 0.3."
-        about, margin = ("margin", question.outcome), terms.margin if terms.is_priced else None
-        amount(
-            "margin",
-            f"Margin on {each}",
-            about,
-            margin,
-            value=None,
-            help=tip,
-            placeholder="Not given",
-        )
+        ask_margin(answers, question)
         for place, (arm, cost) in enumerate(terms.costs.items()):
             unit = "one unit of " if question.control is None else ""
             name = literal(arm) if len(terms.costs) > 1 or unit else "one action"
-            amount(f"cost-{place}", f"Cost of {unit}{name}", ("cost", label_key(arm)), cost)
+            _amount(
+                session, f"cost-{place}", f"Cost of {unit}{name}", ("cost", label_key(arm)), cost
+            )
         budget = terms.budget if isfinite(terms.budget) else None
-        amount("budget", "Budget", "budget", budget, value=None, placeholder="No limit")
+        _amount(session, "budget", "Budget", "budget", budget, value=None, placeholder="No limit")
         options = list(dict.fromkeys([terms.currency, *CURRENCIES.values()]))
         st.selectbox(
             "Currency", options, **remembered(session, "currency", "currency", terms.currency)
         )
+
+
+def ask_margin(answers: Answers, question: Question) -> None:
+    each = "one success" if question.success else f"one unit of {literal(question.outcome)}"
+    if question.better == "less":
+        each = "one case avoided" if question.success else f"{each} saved"
+    tip = "If the outcome is revenue and you keep 30% of it, this is 0.3."
+    about, margin = ("margin", question.outcome), answers.terms(question).margin
+    _amount(
+        answers.session,
+        "margin",
+        f"Margin on {each}",
+        about,
+        margin,
+        value=None,
+        help=tip,
+        placeholder="Not given",
+    )
+
+
+def _amount(
+    session: Session, key: str, label: str, about: object, now: float | None, **more: Any
+) -> None:
+    st.number_input(label, 0.0, format="%g", **remembered(session, key, about, now), **more)

@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from causal_demo.errors import DataError
-from causal_demo.reports.blocks import Points, Table, Verdict
+from causal_demo.reports.blocks import Points, Table
 from causal_demo.tables.files import Reading
 from causal_demo.tables.files.options import DATE_ORDERS, DECIMALS, AmbiguityError
 from causal_demo.tables.labels import quoted
@@ -15,7 +15,7 @@ from causal_demo.tables.suggestions import as_labels
 from causal_demo.tools.your_data.page.session import PREFIX, Session
 from causal_demo.tools.your_data.page.widgets import show
 from causal_demo.ui import elements
-from causal_demo.words import counted
+from causal_demo.words import Verdict, counted
 
 PREVIEW_ROWS = 5
 _KINDS = {"b": "yes/no", "i": "number", "u": "number", "f": "number", "M": "date"}
@@ -75,7 +75,7 @@ def _option(
     key = f"{PREFIX}{role}-{option}"
 
     def read_again() -> None:
-        # Streamlit keeps callbacks for long, so they reach her data only through the session.
+        # Streamlit keeps callbacks for long, so they reach the data only through the session.
         upload = session.uploads[role]
         upload.options = replace(upload.options, **{option: st.session_state[key]})
         upload.reading = None

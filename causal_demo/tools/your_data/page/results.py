@@ -4,10 +4,11 @@ from collections.abc import Hashable
 
 import streamlit as st
 
+from causal_demo.methods import analysis
+from causal_demo.methods.designs.adjusted import Analysis
 from causal_demo.reports.blocks import Aside, Heading, Points
 from causal_demo.tables.exports import to_csv
 from causal_demo.tools.your_data import recipe, sections, sentences
-from causal_demo.tools.your_data.findings import Findings, examine
 from causal_demo.tools.your_data.page.answers import Answers
 from causal_demo.tools.your_data.page.session import DECIDE
 from causal_demo.tools.your_data.page.widgets import go_to, pick, progress_bar, remembered, show
@@ -16,22 +17,21 @@ from causal_demo.ui import elements, heavy
 from causal_demo.ui.privacy import download
 
 
-def findings_for(answers: Answers) -> Findings:
-    """The fit for her present answers. It is made again only when they change."""
+def result_for(answers: Answers) -> Analysis:
+    """The fit for the present answers. It is made again only when they change."""
     session, question = answers.session, answers.question()
-    if session.findings is None or session.findings.question != question:
-        session.findings = None
+    if session.result is None or session.result.question != question:
+        session.result = None
         with progress_bar(answers.table) as progress:
             progress(0, "Checking the table")
-            currency = session.currencies.get(question.outcome, "")
-            session.findings = examine(answers.table, question, currency, progress)
-    return session.findings
+            session.result = analysis.answer(answers.table, question, progress)
+    return session.result
 
 
-def pick_arm(answers: Answers, findings: Findings) -> Hashable:
+def pick_arm(answers: Answers, result: Analysis) -> Hashable:
     """Where there are several actions, the one to look at: at first, the strongest."""
-    arms = {str(arm): arm for arm in findings.analysis.arms}
-    strongest = max(arms, key=lambda name: findings.gain(arms[name]).value)
+    arms = {str(arm): arm for arm in result.arms}
+    strongest = max(arms, key=lambda name: result.gain(arms[name]).value)
     if len(arms) == 1:
         return arms[strongest]
     now = answers.session.answers.get("arm")
@@ -41,11 +41,11 @@ def pick_arm(answers: Answers, findings: Findings) -> Hashable:
 
 
 def answer(answers: Answers) -> None:
-    session, findings = answers.session, findings_for(answers)
-    question, arm = findings.question, pick_arm(answers, findings)
+    session, result = answers.session, result_for(answers)
+    question, arm = result.question, pick_arm(answers, result)
     extras = answers.extras(question)
-    elements.opening(sentences.title(findings), "")
-    show(Heading("Can the data answer?"), *sections.comparison(findings, arm))
+    elements.opening(sentences.title(result), "")
+    show(Heading("Can the data answer?"), *sections.comparison(result, arm))
     show(Heading("What is the effect?"))
     effect = st.container()
     truth = None
@@ -63,45 +63,45 @@ def answer(answers: Answers) -> None:
         if same_groups and st.toggle("This table is simulated. Reveal the truth", **kept):
             truth = session.sample.truth()
     with effect:
-        show(*sections.answer(findings, arm, answers.terms(question), truth))
+        show(*sections.answer(result, arm, answers.terms(question), truth))
 
     st.divider()
     waiting, (left, middle, right) = st.empty(), st.columns(3, gap="large")
     places = [column.container() for column in (left, middle, right)]
-    if not question.randomized:
+    if result.can("benchmark"):
         with left:
-            usual = findings.usual_benchmark(arm)
+            usual = result.likeliest_confounder(arm)
             pick(session, "benchmark", "A hidden cause as strong as", question.covariates, usual)
     with middle:
         label, others = "The outcome in an earlier period", answers.columns
         pick(session, "placebo", label, others, extras.placebo, blank="I have none")
     st.divider()
-    show(Heading("What this assumes"), Points(findings.notes))
+    show(Heading("What this assumes"), Points(result.notes))
     if session.source.credit:
         show(Aside(f"Data: {session.source.credit}."))
     go_to(session, DECIDE, "Next: decide whom to contact →")
     # The challenges refit models, so they come last and hold up nothing above or below them.
     with waiting, progress_bar(answers.table) as progress:
-        checks = sections.challenges(findings, arm, extras, progress)
+        checks = sections.challenges(result, arm, extras, progress)
     for place, check in zip(places, checks, strict=True):
         with place:
             show(*check)
 
 
 def take_away(answers: Answers) -> None:
-    session, findings = answers.session, findings_for(answers)
-    question = findings.question
+    session, result = answers.session, result_for(answers)
+    question = result.question
     extras, terms = answers.extras(question), answers.terms(question)
     elements.opening(
         "Take it to the meeting",
         "One file with the question, the answer, the charts, the checks and the assumptions.",
     )
-    show(*(sentences.answer(findings, arm) for arm in findings.analysis.arms))
+    show(*(sentences.answer(result, arm) for arm in result.arms))
 
     def report() -> bytes:
         # It fits whatever steps 3 and 4 have not, such as the checks for the other actions.
         with heavy.private_work(answers.table.size):
-            return analysis_report(session.source, findings, extras, terms).encode()
+            return analysis_report(session.source, result, extras, terms).encode()
 
     download("Download the report", "report.html", report, primary=True)
     show(
@@ -113,4 +113,4 @@ def take_away(answers: Answers) -> None:
     show(Aside("From a terminal, in the folder that holds the file:"))
     st.code(recipe.command(session.source, question, extras, terms), language=None, wrap_lines=True)
     show(Aside("Or in Python:"))
-    st.code(recipe.python(session.source, findings), language="python", wrap_lines=True)
+    st.code(recipe.python(session.source, result.question), language="python", wrap_lines=True)

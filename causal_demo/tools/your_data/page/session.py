@@ -1,26 +1,25 @@
-"""All that the page remembers about one visitor. It lives in her session and nowhere else."""
+"""All that the page remembers about one visitor. It lives in their session and nowhere else."""
 
 import gc
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 from io import BytesIO
-from typing import Any, TypeVar
+from typing import Any
 
 import pandas as pd
 import streamlit as st
 
+from causal_demo.methods.designs.adjusted import Analysis
+from causal_demo.once import Once
 from causal_demo.tables.files import Reading, read_file
 from causal_demo.tables.files.options import Options
-from causal_demo.tools.your_data.findings import Findings
-from causal_demo.tools.your_data.question import Source
 from causal_demo.tools.your_data.samples import Sample
+from causal_demo.tools.your_data.source import Source
 from causal_demo.ui import privacy
-
-T = TypeVar("T")
 
 STEPS = ("1 Load", "2 Questions", "3 Answer", "4 Decide", "5 Take away")
 LOAD, QUESTIONS, ANSWER, DECIDE, TAKE_AWAY = STEPS
-# Every widget of the page has a key that starts so, and none has her words in its key.
+# Every widget of the page has a key that starts so, and none has the user's words in its key.
 PREFIX = "your-data-"
 
 
@@ -48,30 +47,23 @@ class Session:
     # Those of the last table, even if a bad file has since taken its place.
     columns: set[Hashable] = field(default_factory=set)
     source: Source = field(default_factory=lambda: Source(""))
-    currencies: dict[str, str] = field(default_factory=dict)
     sample: Sample | None = None
-    # The table was made here, so she needs a copy of it to reproduce the answer.
+    # The table was made here, so reproducing the answer takes a copy of it.
     is_made_here: bool = False
-    # Only what she has said herself. The rest follows the suggestions.
+    # Only what the user has said. The rest follows the suggestions.
     answers: dict[Any, Any] = field(default_factory=dict)
-    worked_out: dict[Any, Any] = field(default_factory=dict)
-    findings: Findings | None = None
+    once: Once = field(default_factory=Once)
+    result: Analysis | None = None
     # The table last built from three logs, after what it was built from.
     panel: tuple[Any, ...] | None = None
-    # The sliders keep their ranges for as long as she stays on their step and their action.
+    # The sliders keep their ranges until the user leaves their step or their action.
     sliders: tuple[Any, Any] | None = None
 
     def put(self, table: pd.DataFrame, source: Source, *, is_made_here: bool = False) -> None:
         """Work on another table."""
         self.columns = set(table)
         self.table, self.source, self.is_made_here = table, source, is_made_here
-        self.worked_out, self.findings, self.sample, self.currencies = {}, None, None, {}
-
-    def once(self, key: Any, work: Callable[[], T]) -> T:
-        if key not in self.worked_out:
-            self.worked_out[key] = work()
-        found: T = self.worked_out[key]
-        return found
+        self.once, self.result, self.sample = Once(), None, None
 
     def wipe(self) -> None:
         vars(self).update(vars(Session()))

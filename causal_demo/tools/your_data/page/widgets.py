@@ -1,4 +1,4 @@
-"""Questions whose answers are kept on the session, and the drawing of blocks."""
+"""Questions whose answers are kept in the session, and the drawing of blocks."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -33,7 +33,7 @@ def show(*blocks: Block) -> None:
 
 
 def literal(text: object) -> str:
-    """Her words for a widget's label, which is Markdown. Only in code is nothing interpreted."""
+    """A user's words for a label, which is Markdown. Only in code is nothing interpreted."""
     words = " ".join(str(text).split())
     fence = "`" * (1 + max(map(len, re.findall("`+", words)), default=0))
     return f"{fence} {words} {fence}"
@@ -47,7 +47,7 @@ def remembered(session: Session, key: str, about: Any, value: Any) -> dict[str, 
 
 
 def chosen(session: Session, about: Any, options: Iterable[T], suggested: T | None) -> T | None:
-    """Her answer if she gave one that still fits, and otherwise the suggestion."""
+    """The user's answer if it still fits, and otherwise the suggestion."""
     answer: T | None = session.answers.get(about, suggested)
     options = list(options)
     return next((pick for pick in (answer, suggested) if pick is None or pick in options), None)
@@ -64,7 +64,7 @@ def pick(
     blank: str = "Choose one",
     **extras: Any,
 ) -> str | None:
-    """One of her columns or labels. A list's options are plain text, unlike its label."""
+    """One of the user's columns or labels. A list's options are plain text, unlike its label."""
     about = about or key
     kept = remembered(session, key, about, chosen(session, about, options, suggested))
     return st.selectbox(label, options, index=None, placeholder=blank, **kept, **extras)

@@ -1,43 +1,15 @@
 """One doubly robust score per row and arm. Every effect and policy value is a mean of them."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from causal_demo.arrays import Flags, Floats
-from causal_demo.methods.checks.overlap import Estimand
-from causal_demo.methods.estimate import Estimate, estimate_mean
+from causal_demo.methods.checks.overlap import Gaps, comparable_rows, shares_of
+from causal_demo.methods.contrast import Contrast, Residuals
+from causal_demo.methods.question import Estimand
+from causal_demo.once import Once
 from causal_demo.tables.study import Study
-
-
-@dataclass(frozen=True)
-class Contrast:
-    """One treatment's effect, row by row. Over any rows it is sum(scores) / sum(weights).
-
-    `outcome_noise` and `sway` are each row's squared residual and squared leverage, whose means
-    bound what a hidden confounder could do.
-    """
-
-    scores: Floats
-    weights: Floats
-    # The rows that have a comparison. Scores and weights are zero in the rest.
-    rows: Flags
-    outcome_noise: Floats
-    sway: Floats
-
-    def estimate(self, study: Study, among: Flags | None = None) -> Estimate:
-        kept = 1.0 if among is None else among
-        return estimate_mean(self.scores * kept, study.cluster, self.weights * kept)
-
-
-@dataclass(frozen=True)
-class Residuals:
-    """The action and the outcome less what the covariates predict, in the `rows` that compare."""
-
-    action: Floats
-    outcome: Floats
-    rows: Flags
 
 
 @dataclass(frozen=True)
@@ -47,7 +19,16 @@ class Scores:
     study: Study
     predictions: Floats
     propensities: Floats
-    comparable: Callable[[Estimand], Flags]
+    gaps: Gaps
+    _once: Once = field(default_factory=Once)
+
+    def comparable(self, estimand: Estimand) -> Flags:
+        """Rows by arms: whether each row has a comparison."""
+        study, chances = self.study, self.propensities
+        return self._once(
+            estimand,
+            lambda: comparable_rows(chances, shares_of(study), study.matrix, self.gaps, estimand),
+        )
 
     def inverse_weights(self, arm: int, estimand: Estimand) -> Floats:
         """The weights under which the arm and the control both stand for the people asked about."""
@@ -78,7 +59,7 @@ class Scores:
         sway = 1 / chances[:, arm] + 1 / chances[:, 0]
         if estimand == "att":
             sway *= (chances[:, arm] * rows.sum() / max(weights.sum(), 1)) ** 2
-        return Contrast(scores, weights, rows, errors**2, sway)
+        return Contrast(scores, weights, rows, errors**2, sway, (study.action == 0, treated))
 
     def residuals(self, arm: int) -> Residuals:
         action = self.study.action
@@ -86,15 +67,3 @@ class Scores:
         expected = chance * self.predictions[:, arm] + (1 - chance) * self.predictions[:, 0]
         in_pair = (action == arm) | (action == 0)
         return Residuals((action == arm) - chance, self.study.outcome - expected, in_pair)
-
-
-def contrast_per_unit(residuals: Residuals) -> Contrast:
-    """The effect of one more unit of an amount: the slope of one residual on the other.
-
-    Where the effect differs between people, it leans to those whose amount varies most freely.
-    """
-    squares = residuals.action**2
-    scores = residuals.action * residuals.outcome
-    errors = residuals.outcome - scores.sum() / squares.sum() * residuals.action
-    sway = np.full(len(squares), 1 / squares.mean())
-    return Contrast(scores, squares, residuals.rows, errors**2, sway)

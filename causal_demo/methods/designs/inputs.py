@@ -1,0 +1,25 @@
+"""What a design is given to fit."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+from sklearn.base import BaseEstimator
+
+from causal_demo.methods.question import Question
+from causal_demo.tables.study import Study
+
+
+@dataclass(frozen=True)
+class Models:
+    """scikit-learn estimators to use in place of the engine's own; None keeps the default."""
+
+    outcome: BaseEstimator | None = None
+    treatment: BaseEstimator | None = None
+
+
+@dataclass(frozen=True)
+class Inputs:
+    table: pd.DataFrame
+    question: Question
+    study: Study
+    models: Models
