@@ -18,8 +18,8 @@ def shown(page):
     ]
 
 
-def fixed_fonts():
-    """The memo's first choice of fonts, which this machine may lack. Streamlit ships them."""
+def with_fixed_fonts(memo):
+    """A copy that holds its first choice of fonts, whatever is installed. Streamlit ships them."""
     files = {"Source Sans 3": "SourceSansVF-Upright*", "Source Serif 4": "SourceSerif*-Roman*"}
     files["Source Sans"] = files["Source Sans 3"]
     rules = []
@@ -29,18 +29,19 @@ def fixed_fonts():
         rules.append(
             f"@font-face {{ font-family: '{family}'; font-weight: 200 900; src: {source} }}"
         )
-    return f"<style>{''.join(rules)}</style>".encode()
+    allowing_fonts = memo.replace(b"default-src 'none';", b"default-src 'none'; font-src data:;")
+    return allowing_fonts + f"<style>{''.join(rules)}</style>".encode()
 
 
 def open_memo(page, folder, **device):
     """Download the memo, and open it as a file with no network and no scripts."""
     with page.expect_download() as download:
         page.get_by_role("button", name="Download a one-page memo").click()
-    (folder / "memo.html").write_bytes(download.value.path().read_bytes() + fixed_fonts())
+    (folder / "memo.html").write_bytes(with_fixed_fonts(download.value.path().read_bytes()))
     reader = page.context.browser.new_context(offline=True, java_script_enabled=False, **device)
     memo = reader.new_page()
     memo.goto((folder / "memo.html").as_uri())
-    memo.evaluate("document.fonts.ready.then(() => null)")
+    memo.evaluate("Promise.all([...document.fonts].map((font) => font.load())).then(() => null)")
     return memo
 
 
