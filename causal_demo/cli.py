@@ -13,22 +13,13 @@ from typing import Any
 import click
 
 from causal_demo import __version__
+from causal_demo.commands import Command, Commands
 from causal_demo.errors import DataError
+from causal_demo.outputs import Output, check_outputs, write_outputs
 from causal_demo.words import listed, number
 
 
-class _Commands(click.Group):
-    """Turns a `DataError` from any command into its message and exit code 2."""
-
-    def invoke(self, ctx: click.Context) -> Any:
-        try:
-            return super().invoke(ctx)
-        except DataError as error:
-            click.echo(f"Error: {error}", err=True)
-            ctx.exit(2)
-
-
-@click.group(cls=_Commands, invoke_without_command=True)
+@click.group(cls=Commands, invoke_without_command=True)
 @click.option("--port", type=click.IntRange(1, 65535), help="Port to listen on.  [default: 8501]")
 @click.option(
     "--host",
@@ -54,7 +45,7 @@ def main(context: click.Context, port: int | None, host: str | None) -> None:
     run_server(home / "app.py", options)
 
 
-class _LessonCommand(click.Command):
+class _LessonCommand(Command):
     """Loads the lessons only when its own help is asked for, so that other commands start fast."""
 
     def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
@@ -79,7 +70,7 @@ def lesson(name: str, changes: tuple[str, ...], list_settings: bool, as_json: bo
             default = getattr(story.defaults, key)
             click.echo(f"{key} = {default}  ({control.allowed})\n    {control.help}")
         return
-    result = run_lesson(name, **dict(_key_and_value(change) for change in changes))
+    result = run_lesson(name, **_settings(changes))
     verdict = result.verdict.replace("**", "")
     if as_json:
         click.echo(json.dumps({"lesson": name, **asdict(result), "verdict": verdict}, indent=2))
@@ -104,6 +95,7 @@ def homework(class_list: str, assignment: str, archive: Path, key: Path) -> None
     """
     from causal_demo.classroom.homework import roster, saving, set_homework
 
+    check_outputs({"--archive": archive, "--key": key}, Path(class_list))
     students = roster.read_roster(class_list)
     # An option would leave the passphrase in the shell's history and in the list of processes.
     passphrase = os.environ.get("CAUSAL_DEMO_PASSPHRASE") or click.prompt(
@@ -115,11 +107,16 @@ def homework(class_list: str, assignment: str, archive: Path, key: Path) -> None
     click.echo(f"Give {archive} to the students. Keep {key} to yourself.")
 
 
-def _key_and_value(change: str) -> tuple[str, str]:
-    key, equals, value = change.partition("=")
-    if not equals:
-        raise DataError(f"--set takes KEY=VALUE, such as --set seed=3, not {change!r}.")
-    return key.strip(), value
+def _settings(changes: tuple[str, ...]) -> dict[str, str]:
+    settings: dict[str, str] = {}
+    for change in changes:
+        key, equals, value = change.partition("=")
+        if not equals:
+            raise DataError(f"--set takes KEY=VALUE, such as --set seed=3, not {change!r}.")
+        if (key := key.strip()) in settings:
+            raise DataError(f"--set gives {key} more than once. Keep one.")
+        settings[key] = value
+    return settings
 
 
 @main.command()
@@ -167,8 +164,7 @@ def analyze(file: Path, report: Path | None, as_json: bool, **given: Any) -> Non
     from causal_demo.tools.your_data.source import Source
 
     options, question, extras, terms = read_flags(given)
-    if report and report.resolve() == file.resolve():
-        raise DataError("The report would overwrite the data. Give --report another name.")
+    check_outputs({"--report": report}, file)
     reading = read_file(file, options)
     source = Source(file.name, options, reading.notes)
     summary.check_columns(reading.table, extras)
@@ -181,10 +177,7 @@ def analyze(file: Path, report: Path | None, as_json: bool, **given: Any) -> Non
     if report:
         from causal_demo.tools.your_data.report import analysis_report
 
-        try:
-            report.write_text(analysis_report(source, result, extras, terms), encoding="utf-8")
-        except OSError as error:
-            raise DataError(f"Cannot write “{report}”: {error.strerror}. Check the path.") from None
+        write_outputs(Output(report, analysis_report(source, result, extras, terms).encode()))
         click.echo(f"Wrote {report}.", err=True)
 
 

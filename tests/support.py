@@ -3,6 +3,8 @@
 import html
 import os
 import re
+import subprocess
+import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -72,3 +74,17 @@ def render(page, **query):
 def words_on(app):
     markup = [e.proto.body for e in app.get("html")] + [e.value for e in app.markdown]
     return html.unescape(re.sub(r"<[^>]+>|\*\*", "", " ".join(markup)))
+
+
+def run_limited(arguments, **limits):
+    """The command in a process of its own, under limits such as RLIMIT_FSIZE=4096."""
+    return subprocess.run(
+        [*limited_command(**limits), *arguments], capture_output=True, text=True, check=False
+    )
+
+
+def limited_command(**limits):
+    lines = [f"resource.setrlimit(resource.{name}, ({n}, {n}))" for name, n in limits.items()]
+    code = ["import resource", *lines, "from causal_demo.cli import main", "main()"]
+    # With -B, a limit on the size of files cuts short no cached module.
+    return [sys.executable, "-B", "-c", "\n".join(code)]

@@ -12,6 +12,7 @@ from causal_demo.errors import DataError
 from causal_demo.methods.decisions.terms import Terms
 from causal_demo.methods.question import Question
 from causal_demo.tables.files.options import Options
+from causal_demo.tables.labels import label_key
 from causal_demo.tables.suggestions import suggest_better
 from causal_demo.tools.your_data.source import Extras, Source
 
@@ -47,9 +48,12 @@ def read_flags(given: Mapping[str, Any]) -> tuple[Options, Question, Extras, Ter
     covariates = tuple(name.strip() for names in lists for name in names if name.strip())
     better = given["better"] or suggest_better(given["outcome"], given["success"])
     asked: dict[str, Any] = flags_of(Question) | {"covariates": covariates, "better": better}
-    costs = {}
+    costs: dict[str, float] = {}
     for entry in given["cost"]:
         arm, _, amount = entry.rpartition("=")
+        if label_key(arm) in map(label_key, costs):
+            whose = f"“{arm}”" if arm else "every action"
+            raise DataError(f"--cost gives the cost of {whose} more than once. Keep one.")
         try:
             costs[arm] = float(amount)
         except ValueError:
