@@ -248,8 +248,8 @@ def _dates(column: _Column, order: str | None, lines: Integers) -> pa.Array:
         return column.values
     told = column.doubtful_date or len(column.date_orders) == 1
     column.notes.append(f"read as {order} dates" if told else "read as dates")
-    if pc.any(pc.match_substring_regex(column.values, r":\d\d\S* ?[-+]\d\d:?\d*$")).as_py():
-        column.notes.append("moved the times to UTC")
+    if len(dates.zones(column.values.drop_null()).unique()) > 1:
+        column.notes.append(f"gave every time in the commonest zone, {values.type.tz}")
     return values
 
 

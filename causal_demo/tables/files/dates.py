@@ -15,6 +15,12 @@ _DATE = (
     rf"|{_DAY}[- ]{_MONTH}[- ,]+{_YEAR}|{_MONTH} {_DAY},? \d{{4}})"
     r"(?:(?:T|,? )\d{1,2}:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]m)?(?: ?(?:Z|UTC|[-+]\d\d:?\d*))?)?$"
 )
+_ZONE = r"(?i):\d\d(?:\.\d+)?(?: ?[ap]m)? ?(?P<zone>Z|UTC|[-+]\d\d:?\d*)\s*$"
+
+
+def zones(values: pa.Array) -> pa.Array:
+    """The zone or offset that each time ends in, or null."""
+    return pc.struct_field(pc.extract_regex(values, _ZONE), "zone")
 
 
 def look_like_dates(values: pa.Array) -> pa.Array:
@@ -43,7 +49,7 @@ def date_orders(values: pa.Array) -> tuple[tuple[str, ...], str | None]:
 
 
 def to_dates(values: pa.Array, order: str) -> pa.Array:
-    """Null where a value is no date. Times with a zone are moved to UTC."""
+    """Null where a value is no date. If any has a zone, all are given in the commonest one."""
     text = pd.Series(values.to_pandas())
     year_last = _year_last(values).to_numpy(zero_copy_only=False)
     dates = pd.Series(pd.NaT, index=text.index, dtype="datetime64[us, UTC]")
@@ -55,4 +61,10 @@ def to_dates(values: pa.Array, order: str) -> pa.Array:
                 dates[rest] = pd.to_datetime(
                     text[rest], format=form, dayfirst=day_first, utc=True, errors="coerce"
                 ).dt.as_unit("us")
-    return pa.array(dates.dt.tz_localize(None))
+    written = pd.Series(zones(values).to_pandas())
+    if written.isna().all():
+        return pa.array(dates.dt.tz_localize(None))
+    usual = pd.to_datetime(f"2000-01-01 00:00 {written.mode()[0]}", errors="coerce", utc=False)
+    zone = getattr(usual, "tz", None) or "UTC"
+    as_written = dates.dt.tz_localize(None).dt.tz_localize(zone)
+    return pa.array(dates.dt.tz_convert(zone).where(written.notna(), as_written))

@@ -12,13 +12,11 @@ import pyarrow as pa
 from causal_demo.arrays import Flags, Floats
 from causal_demo.errors import DataError
 from causal_demo.tables.files.columns import type_columns
-from causal_demo.tables.files.dates import look_like_dates
+from causal_demo.tables.files.dates import look_like_dates, zones
 from causal_demo.tables.files.layout import Cells
 from causal_demo.tables.files.options import Options
 from causal_demo.tables.labels import quoted
 from causal_demo.tables.roles import as_numbers
-
-_ZONE = r"(?i):\d\d(?:\.\d+)?(?: ?[ap]m)? ?(?:Z|UTC|[-+]\d\d:?\d*)\s*$"
 
 
 @dataclass(frozen=True)
@@ -55,7 +53,11 @@ def read_times(column: pd.Series, table: str, options: Options) -> Times:
             f"{name} cannot be read as dates. {' '.join(notes) or cause} "
             "Write every date like 2025-03-31, with or without a time."
         )
-    return Times(name, clock, text.str.contains(_ZONE).to_numpy(dtype=bool), notes=notes)
+    if clock.dt.tz is None:
+        return Times(name, clock, np.zeros(len(column), dtype=bool), notes=notes)
+    zoned = np.asarray(zones(pa.array(text, pa.string())).is_valid())
+    mixed = clock.dt.tz_convert(None).where(zoned, clock.dt.tz_localize(None))
+    return Times(name, mixed, zoned, clock.dt.tz, notes)
 
 
 def choose_zone(columns: Sequence[Times], asked: str | None) -> tuple[tzinfo, list[str]]:

@@ -10,6 +10,7 @@ from causal_demo.methods.decisions.terms import Terms
 from causal_demo.methods.question import Question
 from causal_demo.reports.blocks import Aside, Heading, Points
 from causal_demo.tables import suggestions as suggest
+from causal_demo.tables.logs.suggestions import suggest_log_columns, suggest_traits
 from causal_demo.tables.panel import Panel, make_panel
 from causal_demo.tools.your_data.page.answers import fill_in
 from causal_demo.tools.your_data.page.reading import describe, preview, read_upload
@@ -62,7 +63,7 @@ def three_tables(session: Session) -> None:
 
 def _columns(session: Session, role: str, table: pd.DataFrame) -> dict[str, Any]:
     """The arguments of `make_panel` that name this table's columns."""
-    names, guess = list(table.columns), suggest.suggest_log_columns(table)
+    names, guess = list(table.columns), suggest_log_columns(table)
     asked = {
         "users": {"joined": ("Date of joining", guess["joined"], "Not recorded")},
         "sends": {
@@ -80,7 +81,7 @@ def _columns(session: Session, role: str, table: pd.DataFrame) -> dict[str, Any]
             chosen[name] = pick(session, f"{role}-{name}", label, names, usual, blank=blank)
     if role == "users":
         options = [name for name in names if name not in chosen.values()]
-        ticked = session.answers.get("traits", suggest.suggest_traits(table))
+        ticked = session.answers.get("traits", suggest_traits(table))
         kept = remembered(session, "traits", "traits", [name for name in ticked if name in options])
         label = "Traits that no campaign can have changed"
         chosen["traits"] = st.multiselect(label, options, **kept)
