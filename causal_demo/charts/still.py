@@ -4,16 +4,15 @@ import json
 import re
 from zlib import crc32
 
-import vl_convert
-
 from causal_demo.charts.chart import Chart
+from causal_demo.charts.vega_process import VEGA
 
 
 def to_svg(chart: Chart, width: int = 680) -> str:
-    """The chart as inline SVG."""
+    """The chart as inline SVG, or else a `NotDrawnError`."""
     tables = {key: json.loads(rows.to_json(orient="records")) for key, rows in chart.tables.items()}
     spec = {**chart.spec, "datasets": tables, "width": width}
-    svg = vl_convert.vegalite_to_svg(json.dumps(spec), allowed_base_urls=[])
+    svg = VEGA.draw(json.dumps(spec))
     # A cloud's dots are strokes of no length, which a PDF would leave out.
     svg = re.sub(r"(M-?[\d.]+,-?[\d.]+)Z", r"\1h0.1", svg)
     # Vega counts clipping paths across calls. Named by content, they are the same on every run.

@@ -1,5 +1,6 @@
 """Self-contained HTML documents, from the templates beside this file."""
 
+import logging
 from datetime import date
 from functools import cache
 from importlib.metadata import version
@@ -10,9 +11,12 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from causal_demo import __version__
+from causal_demo.charts.chart import Chart
 from causal_demo.charts.palette import css_variables
 from causal_demo.charts.still import to_svg
+from causal_demo.charts.vega_process import NotDrawnError
 from causal_demo.reports.blocks import Block
+from causal_demo.reports.stand_in import stand_in
 
 _LIBRARIES = ("numpy", "pandas", "scikit-learn", "scipy", "pyarrow")
 
@@ -39,5 +43,19 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters["svg"] = lambda chart, width: Markup(to_svg(chart, width))
+    templates.filters["figure"] = _figure
     return templates
+
+
+def _figure(chart: Chart, width: int) -> Markup:
+    try:
+        figure = Markup('<figure role="img" aria-label="{}">{}</figure>')
+        return figure.format(chart.spec["description"], Markup(to_svg(chart, width)))
+    except NotDrawnError as error:
+        _warn_once(str(error))
+        return Markup("".join(map(to_html, stand_in(chart, str(error)))))
+
+
+@cache
+def _warn_once(cause: str) -> None:
+    logging.getLogger(__name__).warning("Tables stand in for charts. %s", cause)
