@@ -10,6 +10,7 @@ from starlette.middleware import Middleware
 from causal_demo import dashboard
 from causal_demo.classroom.page.membership import hold_back
 from causal_demo.ui import streamlit_internals
+from causal_demo.ui.downloads import downloads_going_on
 from causal_demo.ui.static_files import CompressedFiles
 from causal_demo.ui.style import dress_page
 
@@ -28,7 +29,8 @@ def main() -> None:
     current = st.navigation([home, *pages], position="top")
     dress_page(current.title)
     hold_back(current.url_path)
-    current.run()
+    with downloads_going_on():
+        current.run()
 
 
 streamlit_internals.check()

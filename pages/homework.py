@@ -10,8 +10,8 @@ from causal_demo.classroom.homework.roster import MOST_STUDENTS, Roster, read_ro
 from causal_demo.errors import DataError
 from causal_demo.tables.files import Source
 from causal_demo.ui import heavy
+from causal_demo.ui.downloads import download
 from causal_demo.ui.elements import notice, opening, prose, verdict
-from causal_demo.ui.privacy import download
 
 
 def class_list(pasted: str, uploaded: Source | None) -> Roster:

@@ -23,7 +23,10 @@ def to_csv(table: pd.DataFrame) -> bytes:
     for name in safe.select_dtypes(["str", "object", "category"]):
         safe[name] = as_text(safe[name])
     header = as_text(pd.Series(safe.columns)).tolist()
-    return safe.to_csv(index=False, header=header).encode("utf-8-sig")
+    # Straight to bytes: as one string, a long list would take several times its size.
+    file = io.BytesIO()
+    safe.to_csv(file, index=False, header=header, encoding="utf-8-sig")
+    return file.getvalue()
 
 
 def to_excel(table: pd.DataFrame) -> bytes:

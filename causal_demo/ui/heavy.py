@@ -2,20 +2,26 @@
 
 import os
 from collections.abc import Callable, Hashable, Iterator
+from concurrent.futures import BrokenExecutor
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from importlib import import_module
 from threading import Condition, Lock
+from uuid import uuid4
 
 import streamlit as st
 from cachetools import LRUCache
 from joblib import cpu_count, parallel_config
 
 from causal_demo.settings import Settings
+from causal_demo.ui import elements
 from causal_demo.words import counted
 
 PATIENCE_SECONDS = 0.4
 # A table this small is analysed in less time than the workers take to start.
 SMALL_CELLS = 200_000
+# Failures of the machine, which say nothing about the work. joblib replaces a dead worker.
+SHORTAGES = (BrokenExecutor, MemoryError)
+CUT_SHORT = "The calculation was cut short, perhaps because the server ran out of memory."
 
 
 class Line:
@@ -69,10 +75,24 @@ def refit(settings: Settings) -> Iterator[None]:
 
 @contextmanager
 def workers() -> Iterator[None]:
-    """A turn at the worker processes, or the cluster, for all inside that goes through joblib."""
+    """A turn at the worker processes, or the cluster, for all inside that goes through joblib.
+
+    If a worker dies, the page ends here, with an offer to try again.
+    """
     scheduler = os.environ.get("CAUSAL_DEMO_DASK")
-    with _turn(_BATCHES), _on_cluster(scheduler) if scheduler else _on_this_machine():
-        yield
+    place = st.empty()
+    try:
+        with (
+            place.container(),
+            _turn(_BATCHES),
+            _on_cluster(scheduler) if scheduler else _on_this_machine(),
+        ):
+            yield
+    except SHORTAGES:
+        place.empty()
+        elements.notice(f"{CUT_SHORT} Your settings are kept. Try again.")
+        retry_button()
+        st.stop()
 
 
 @contextmanager
@@ -81,6 +101,11 @@ def private_work(cells: int = 0) -> Iterator[None]:
     is_small = cells <= SMALL_CELLS
     with _turn(_BATCHES), nullcontext() if is_small else _on_this_machine():
         yield
+
+
+def retry_button() -> None:
+    # Any press runs the page again, so the key need only differ from that of another such button.
+    st.button("Try again", key=f"retry-{uuid4().hex}", type="primary")
 
 
 def _slow_part(settings: Settings) -> tuple[str, tuple[Hashable, ...]]:
@@ -100,9 +125,12 @@ def _on_this_machine() -> AbstractContextManager[object]:
 
 @contextmanager
 def _on_cluster(scheduler: str) -> Iterator[None]:
-    connect = import_module("distributed").Client
-    with connect(scheduler, timeout=10), parallel_config("dask", n_jobs=-1):
-        yield
+    dask = import_module("distributed")
+    try:
+        with dask.Client(scheduler, timeout=10), parallel_config("dask", n_jobs=-1):
+            yield
+    except dask.KilledWorker as error:
+        raise BrokenExecutor from error
 
 
 @contextmanager

@@ -2,7 +2,7 @@
 
 Left to itself, Streamlit passes a large upload through a temporary file, serves downloads from an
 address that anyone could open, logs the text of an error, and frees the session of someone who has
-left only when another visitor leaves later.
+left only when another visitor leaves later. For downloads, see `downloads`.
 """
 
 import asyncio
@@ -10,7 +10,6 @@ import gc
 import logging
 import time
 import traceback
-from base64 import b64encode
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -18,8 +17,7 @@ from dataclasses import dataclass
 import streamlit as st
 
 from causal_demo.errors import DataError
-from causal_demo.ui import streamlit_internals
-from causal_demo.ui.style import asset
+from causal_demo.ui import heavy, streamlit_internals
 
 _SWEEP_SECONDS = 5
 
@@ -72,30 +70,23 @@ def sweep(now: float) -> bool:
 
 
 @contextmanager
-def errors_as_notices(notice: Callable[[str], None]) -> Iterator[None]:
+def errors_as_notices(notice: Callable[[str], None], *, offer_retry: bool = True) -> Iterator[None]:
     """Show what went wrong, and keep the visitor's words out of the log."""
     try:
         yield
     except DataError as error:
         notice(str(error))
+    except heavy.SHORTAGES as error:
+        _log_place(error)
+        notice(f"{heavy.CUT_SHORT} Your table and your answers are kept. Try again.")
+        if offer_retry:
+            heavy.retry_button()
     except Exception as error:
         _log_place(error)
         notice(
             "This step failed through a fault in causal-demo. Your table and your answers are "
             "kept. Try it with other columns, or report the fault with the server's log."
         )
-
-
-def download(label: str, name: str, content: Callable[[], bytes], *, primary: bool = False) -> None:
-    """A button that sends a file down the visitor's own connection, so it never has an address."""
-    if not st.button(label, icon=":material/download:", type="primary" if primary else "secondary"):
-        return
-    with st.spinner("Writing the file…"):
-        data = {"name": name, "content": b64encode(content()).decode()}
-    st.session_state["downloads"] = count = st.session_state.get("downloads", 0) + 1
-    script = asset(__file__, "download.js")
-    save = st.components.v2.component("causal_demo_download", js=script)
-    save(key=f"unseen-download-{count}", data=data)
 
 
 @contextmanager

@@ -1,12 +1,19 @@
+import os
+import signal
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
 import pandas as pd
 import pytest
 from distributed import Client, LocalCluster
-from joblib import parallel_config
+from joblib import Parallel, delayed, parallel_config
 
 from causal_demo import analyze
+from causal_demo.lessons.lesson import Lesson
+from causal_demo.methods import analysis
+from causal_demo.tools.your_data.page.session import ANSWER
+from causal_demo.tools.your_data.source import Source
+from causal_demo.ui import heavy
 from causal_demo.ui.heavy import Line
 from tests.methods.studies import COVARIATES, campaign
 from tests.support import fresh_worlds, render, words_on
@@ -62,3 +69,43 @@ def test_a_dask_cluster_gives_the_same_answers(monkeypatch):
         assert 0 < before < tasks_run()
     for there, here in zip(on_cluster, answers(), strict=True):
         pd.testing.assert_frame_equal(there, here)
+
+
+def kill_a_worker(*_):
+    def die(server):
+        assert os.getpid() != server
+        os.kill(os.getpid(), signal.SIGKILL)
+
+    Parallel()([delayed(die)(os.getpid())])
+
+
+def try_again(app):
+    assert not app.exception
+    assert "cut short" in words_on(app)
+    assert "other columns" not in words_on(app)
+    next(button for button in app.button if button.label == "Try again").click().run()
+    assert not app.exception
+    assert "cut short" not in words_on(app)
+
+
+def test_many_worlds_can_be_tried_again_after_a_worker_is_killed(monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(Lesson, "many_worlds", kill_a_worker)
+        app = render("seeing-vs-doing", tab="Is it luck?", seed=78)
+    try_again(app)
+    assert "That is bias" in words_on(app)
+
+
+def test_a_visitors_fit_can_be_tried_again_after_a_worker_is_killed(monkeypatch):
+    monkeypatch.setattr(heavy, "SMALL_CELLS", 0)
+    app, answers = render("your-data"), {"action": "w", "outcome": "y"}
+    session = app.session_state["session"]
+    session.put(campaign(400), Source("export.csv"))
+    session.answers |= answers
+    session.step = ANSWER
+    with monkeypatch.context() as patch:
+        patch.setattr(analysis, "answer", kill_a_worker)
+        app.run()
+    try_again(app)
+    assert session.result.question.outcome == "y"
+    assert answers.items() <= session.answers.items()

@@ -29,10 +29,11 @@ from causal_demo.tools.your_data.page.widgets import (
     uploader,
 )
 from causal_demo.ui import elements
+from causal_demo.ui.downloads import download
 from causal_demo.ui.live.channel import answer_request, read_request
 from causal_demo.ui.live.controls import controls
 from causal_demo.ui.live.layout import live_scene
-from causal_demo.ui.privacy import download, errors_as_notices
+from causal_demo.ui.privacy import errors_as_notices
 from causal_demo.words import counted
 
 _OPENING = (

@@ -14,7 +14,7 @@ from causal_demo.tools.your_data.page.session import DECIDE
 from causal_demo.tools.your_data.page.widgets import go_to, pick, progress_bar, remembered, show
 from causal_demo.tools.your_data.report import analysis_report
 from causal_demo.ui import elements, heavy
-from causal_demo.ui.privacy import download
+from causal_demo.ui.downloads import download
 
 
 def result_for(answers: Answers) -> Analysis:

@@ -16,6 +16,7 @@ from causal_demo.tables.files.options import Options
 from causal_demo.tools.your_data.samples import Sample
 from causal_demo.tools.your_data.source import Source
 from causal_demo.ui import privacy
+from causal_demo.ui.downloads import drop_downloads
 
 STEPS = ("1 Load", "2 Questions", "3 Answer", "4 Decide", "5 Take away")
 LOAD, QUESTIONS, ANSWER, DECIDE, TAKE_AWAY = STEPS
@@ -78,6 +79,7 @@ def open_session() -> Session:
 def forget(session: Session) -> None:
     had_uploads = bool(session.uploads)
     session.wipe()
+    drop_downloads()
     for key in [key for key in st.session_state if str(key).startswith((PREFIX, "settled-Prices"))]:
         del st.session_state[key]
     if had_uploads:
