@@ -34,6 +34,9 @@ def to_excel(table: pd.DataFrame) -> bytes:
     if len(table) > EXCEL_ROWS:
         raise DataError(f"Excel holds at most {EXCEL_ROWS:,} rows. Download the CSV instead.")
     safe = _with_whole_numbers(table)
+    durations = [place for place, kind in enumerate(safe.dtypes) if kind.kind == "m"]
+    for place in durations:  # Excel counts them in days.
+        safe.isetitem(place, safe.iloc[:, place].dt.total_seconds().to_numpy() / 86_400)
     for name in safe.select_dtypes("integer"):
         if (safe[name].abs() >= 10**15).any():  # Excel keeps 15 digits of a number.
             safe[name] = safe[name].astype("str")
@@ -45,6 +48,8 @@ def to_excel(table: pd.DataFrame) -> bytes:
         sheet = writer.book.add_worksheet("Customers")
         # Unlike the writer's default, this does not take {=...} for a formula.
         sheet.add_write_handler(str, _write_text)
+        for place in durations:
+            sheet.set_column(place, place, 12, writer.book.add_format({"num_format": "[h]:mm:ss"}))
         safe.to_excel(writer, sheet_name="Customers", index=False, freeze_panes=(1, 0))
     return file.getvalue()
 

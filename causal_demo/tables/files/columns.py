@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 import pandas as pd
@@ -11,17 +12,11 @@ import pyarrow.compute as pc
 
 from causal_demo.arrays import Integers
 from causal_demo.tables.files import dates, numbers
-from causal_demo.tables.files.layout import Cells, is_text
+from causal_demo.tables.files.cells import BLANKS, BLANKS_AMONG_VALUES, Cells, is_text
 from causal_demo.tables.files.options import AmbiguityError, Options
-from causal_demo.tables.labels import commonest_spellings, label_key, quoted
+from causal_demo.tables.labels import commonest_spellings, label_key, quoted, some_of
 from causal_demo.words import counted, listed
 
-_BLANKS = ["", "?", "n/a", "#n/a", "null", "nan", "\\n", "<na>", "(blank)", "(null)"]
-# Among numbers, dates or yes and no, these are blanks too. Among labels they may be real: Namibia.
-_BLANKS_AMONG_VALUES = [
-    *("na", "n.a.", "nat", "none", "missing", "-", "--", "–", "—", "."),
-    *("#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"),
-]
 _FEW_LABELS = 20
 _ACCOUNTING_ZERO = r"^(\p{Sc} *-|- *\p{Sc})$"
 _ROUNDED = r"^\d[.,]\d+E\+\d\d$"
@@ -55,7 +50,7 @@ def type_columns(cells: Cells, options: Options) -> tuple[pd.DataFrame, list[str
     examined, points = [], False
     for name, column in zip(cells.names, cells.columns, strict=True):
         if not is_text(column):
-            done[name] = column.cast(pa.float64()) if pa.types.is_decimal(column.type) else column
+            done[name] = _decimals(column) if pa.types.is_decimal(column.type) else column
         elif not cells.typed and (plain := _plain_numbers(name, column)) is not None:
             done[name] = plain
             points |= pa.types.is_floating(plain.type) and plain.null_count < len(plain)
@@ -86,6 +81,16 @@ def _series(column: pa.Array | pa.ChunkedArray) -> "pd.Series":
     if pa.types.is_integer(column.type) and column.null_count and _too_long(column):
         column = column.cast(pa.string())
     return pd.Series(column.to_pandas(date_as_object=False), copy=False)
+
+
+def _decimals(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Databases store IDs as decimals too, and every digit of those counts."""
+    if column.type.scale <= 0 or _too_long(column):
+        for whole in (pa.int64(), pa.decimal256(76, 0)):
+            with suppress(pa.ArrowInvalid):
+                exact = column.cast(whole)
+                return exact if whole == pa.int64() else exact.cast(pa.string())
+    return column.cast(pa.float64())
 
 
 def _too_long(column: pa.Array | pa.ChunkedArray) -> bool:
@@ -141,14 +146,14 @@ def _examine(name: str, text: pa.ChunkedArray, cells: Cells) -> _Column:
             "share one. Export them again as text"
         )
     lower = pc.utf8_lower(column.values)
-    blank = pc.is_in(lower, pa.array(_BLANKS, lower.type))
-    maybe_blank = pc.or_(blank, pc.is_in(lower, pa.array(_BLANKS_AMONG_VALUES, lower.type)))
+    blank = pc.is_in(lower, pa.array(BLANKS, lower.type))
+    maybe_blank = pc.or_(blank, pc.is_in(lower, pa.array(BLANKS_AMONG_VALUES, lower.type)))
     rest = column.values.filter(pc.invert(maybe_blank))
     few = len(rest) <= _FEW_LABELS
     # "None" beside 5 and 10 is the group that got no coupon.
     names_a_group = few and pc.any(pc.equal(lower, "none")).as_py()
     if len(rest) and not names_a_group:
-        _recognise(column, rest, cells)
+        _recognise(column, _with_limits_as_numbers(column, rest), cells)
     answers = few and len(rest) > 1 and _are_answers(rest.to_pylist())
     if column.spelling or column.date_orders or (answers and not names_a_group):
         blank = maybe_blank
@@ -159,6 +164,19 @@ def _examine(name: str, text: pa.ChunkedArray, cells: Cells) -> _Column:
         column.notes.append(f"read {written} as blank ({counted(count, 'cell')})")
         column.values = pc.if_else(blank, None, column.values)
     return column
+
+
+def _with_limits_as_numbers(column: _Column, values: pa.Array) -> pa.Array:
+    """Among numbers, < 10 is read as 10. Bands such as <18, 18-64 and 65+ stay labels."""
+    limits = numbers.limits_among(values)
+    if not len(limits):
+        return values
+    is_limit = pc.is_in(column.values, limits)
+    count = counted(is_limit.take(column.codes).true_count, "cell")
+    written = some_of(limits.to_pylist(), most=3)
+    column.notes.append(f"read {written} as the limit itself, as no more is known ({count})")
+    column.values = pc.if_else(is_limit, numbers.without_limits(column.values), column.values)
+    return pc.if_else(pc.is_in(values, limits), numbers.without_limits(values), values)
 
 
 def _are_answers(labels: Iterable[str]) -> bool:
@@ -175,8 +193,10 @@ def _recognise(column: _Column, values: pa.Array, cells: Cells) -> None:
             if not column.date_orders:
                 column.notes.append("kept as text, as it mixes day-first and month-first dates")
             return
-    elif pc.any(pc.match_substring_regex(values, r"^0\d+$|^\+?\d{16,}$|^\+\d{9,}$")).as_py():
-        if pc.all(pc.match_substring_regex(sample, r"^\+?\d+$")).as_py():
+    elif pc.any(
+        pc.match_substring_regex(values, r"^0\d+$|^[-+]?\d{16,}(\.0+)?$|^\+\d{9,}$")
+    ).as_py():
+        if pc.all(pc.match_substring_regex(sample, r"^[-+]?\d+(\.0+)?$")).as_py():
             column.notes.append("kept as text, so that no leading zero or digit is lost")
         return
     elif pc.mean(numbers.look_like_numbers(sample)).as_py() >= 0.5:
@@ -229,7 +249,7 @@ def _numbers(
 
 def _dates(column: _Column, order: str | None, lines: Integers) -> pa.Array:
     if column.doubtful_date and order is None:
-        value = pa.array([column.doubtful_date])
+        value, _ = dates.with_centuries(pa.array([column.doubtful_date]))
         read = {order: dates.to_dates(value, order)[0].as_py() for order in column.date_orders}
         raise AmbiguityError(
             f"{quoted(column.doubtful_date)} in column {quoted(column.name)}, line "
@@ -239,13 +259,16 @@ def _dates(column: _Column, order: str | None, lines: Integers) -> pa.Array:
             {order: f"It is {day.day} {day:%B %Y} ({order})" for order, day in read.items()},
         )
     order = order if order and order in column.date_orders else column.date_orders[0]
-    values = dates.to_dates(column.values, order)
+    in_full, years = dates.with_centuries(column.values)
+    values = dates.to_dates(in_full, order)
     impossible = column.values.filter(pc.is_null(values)).drop_null()
     if len(impossible):
         stray = impossible[0].as_py()
         line = column.first_line(stray, lines)
         column.notes.append(f"kept as text, as {quoted(stray)} on line {line:,} is not a date")
         return column.values
+    if years:
+        column.notes.append(f"read two-digit years as {listed(map(str, years), 'to')}")
     told = column.doubtful_date or len(column.date_orders) == 1
     column.notes.append(f"read as {order} dates" if told else "read as dates")
     if len(dates.zones(column.values.drop_null()).unique()) > 1:

@@ -1,6 +1,7 @@
 """Dates as people write them."""
 
 import warnings
+from datetime import date
 
 import pandas as pd
 import pyarrow as pa
@@ -21,6 +22,13 @@ _ZONE = r"(?i):\d\d(?:\.\d+)?(?: ?[ap]m)? ?(?P<zone>Z|UTC|[-+]\d\d:?\d*)\s*$"
 def zones(values: pa.Array) -> pa.Array:
     """The zone or offset that each time ends in, or null."""
     return pc.struct_field(pc.extract_regex(values, _ZONE), "zone")
+
+
+_SHORT_YEAR = (
+    rf"(?i)^(?P<before>\d{{1,2}}[-/.]\d{{1,2}}[-/.]|{_DAY}[- ]{_MONTH}[- ,]+)"
+    r"(?P<year>\d\d)(?P<after>\D.*|)$"
+)
+_YEARS_AHEAD = 10
 
 
 def look_like_dates(values: pa.Array) -> pa.Array:
@@ -46,6 +54,26 @@ def date_orders(values: pa.Array) -> tuple[tuple[str, ...], str | None]:
     orders = tuple(order for order, fit in fits.items() if fit)
     differing = written.filter(pc.not_equal(first, second))
     return orders, differing[0].as_py() if len(orders) == 2 and len(differing) else None
+
+
+def with_centuries(values: pa.Array) -> tuple[pa.Array, list[int]]:
+    """Two-digit years in full and, if any goes in the last century, the first and the last."""
+    parts = pc.extract_regex(values, _SHORT_YEAR)
+    before, short, after = parts.flatten()
+    written = pc.unique(short.drop_null())
+    if not len(written):
+        return values, []
+    now = date.today().year
+    years = [now // 100 * 100 + int(year) for year in written.to_pylist()]
+    past = [year for year in years if year <= now]
+    soon = [year for year in years if now < year <= now + _YEARS_AHEAD]
+    far = [year for year in years if year > now + _YEARS_AHEAD]
+    # The next few years are renewals if they follow on from the past, or else the oldest births.
+    is_ahead = not far or (past and soon and min(soon) - max(past) < min(far) - max(soon))
+    full = [year - 100 * (year in far or (year in soon and not is_ahead)) for year in years]
+    long = pa.array(map(str, full), short.type).take(pc.index_in(short, written))
+    joined = pc.binary_join_element_wise(before, long, after, pa.scalar("", short.type))
+    return pc.coalesce(joined, values), sorted({min(full), max(full)}) if far else []
 
 
 def to_dates(values: pa.Array, order: str) -> pa.Array:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections import Counter
 from itertools import islice
 
@@ -9,38 +10,24 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv as arrow_csv
-from charset_normalizer import from_bytes
 
 from causal_demo.errors import DataError
-from causal_demo.tables.files import limits
-from causal_demo.tables.files.layout import HEAD_ROWS, Cells, find_header, is_summary
+from causal_demo.tables.files import limits, numbers
+from causal_demo.tables.files.cells import HEAD_ROWS, Cells, is_filler
+from causal_demo.tables.files.encoding import NOT_TEXT, decode, display_name
+from causal_demo.tables.files.layout import find_header
+from causal_demo.tables.files.summaries import is_summary
 from causal_demo.tables.labels import quoted
 from causal_demo.words import counted
 
 _SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars"}
-# What spreadsheets write, strictest first: nearly any bytes are valid in the last.
-_ENCODINGS = {"utf_8": "UTF-8", "utf_32": "UTF-32", "utf_16": "UTF-16", "cp1252": "Windows-1252"}
-_NOT_TEXT = (
-    "This is not a table in a known format or encoding. Export it as CSV (UTF-8), Excel or Parquet."
-)
+_FEW_TOTALS = 5
 
 
 def read_delimited(data: bytes, encoding: str | None, headed: bool) -> Cells:
-    allowed = [encoding] if encoding else list(_ENCODINGS)
-    valid = [
-        name
-        for match in from_bytes(
-            data, cp_isolation=allowed, threshold=10, preemptive_behaviour=False
-        )
-        for name in match.could_be_from_charset
-    ]
-    if not valid:
-        raise DataError(_NOT_TEXT)
-    encoding = encoding or min(valid, key=allowed.index)
-    start = data[: 2**20].decode(encoding, errors="ignore").lstrip("\ufeff")
-    if b"\0" in data:
-        _check_nul(data.decode(encoding, errors="ignore"))
-    separator, head = _split(start)
+    text, encoding = decode(data, encoding)
+    _check_nul(text)
+    separator, head = _split(text[: 2**20].lstrip("\ufeff"))
     header, notes = find_header(head, headed)
     names = head[header]
     width = _usual_width(head[header + 1 :])[1]
@@ -51,8 +38,9 @@ def read_delimited(data: bytes, encoding: str | None, headed: bool) -> Cells:
         names = [*names, *[""] * (width - len(names))]
     limits.check_shape(0, len(names))
 
-    table = _parse(data, encoding, separator, header + 1, len(names), headed)
-    form = f"{_ENCODINGS.get(encoding, encoding)} text, separated by {_SEPARATORS[separator]}"
+    del text  # It is as large as the file, and seldom needed again.
+    table, asides = _parse(data, encoding, separator, header + 1, len(names), headed)
+    form = f"{display_name(encoding)} text, separated by {_SEPARATORS[separator]}"
     return Cells(
         names,
         table.columns,
@@ -60,20 +48,22 @@ def read_delimited(data: bytes, encoding: str | None, headed: bool) -> Cells:
         form,
         notes,
         usual_decimal="point" if separator == "," else None,
+        asides=asides,
     )
 
 
 def _check_nul(text: str) -> None:
     """Many NULs, from the first line on, are no text at all. Others are damage at some place."""
-    before, nul, _ = text.partition("\0")
+    if "\0" not in text:
+        return
+    before = text.partition("\0")[0]
     line = 1 + (before.count("\n") or before.count("\r"))
     if line == 1 and text.count("\0") > 1:
-        raise DataError(_NOT_TEXT)
-    if nul:
-        raise DataError(
-            f"Line {line:,} holds a NUL byte, an invisible character that does not belong in text. "
-            "Remove it in a text editor, or export the file again."
-        )
+        raise DataError(NOT_TEXT)
+    raise DataError(
+        f"Line {line:,} holds a NUL byte, an invisible character that does not belong in text. "
+        "Remove it in a text editor, or export the file again."
+    )
 
 
 def _usual_width(rows: list[list[str]]) -> tuple[int, int]:
@@ -93,14 +83,21 @@ def _split(start: str) -> tuple[str, list[list[str]]]:
             continue
     if not heads:
         raise DataError("A quotation mark near the top of the file is never closed. Remove it.")
-    best = max(heads, key=lambda mark: (*_usual_width(heads[mark]), mark == ","))
+
+    def evenness(mark: str) -> tuple[float, int, bool]:
+        # A share, as the wrong mark makes a row of each line in a quoted cell.
+        rows = [row for row in heads[mark] if row and not row[0].startswith("# ")] or heads[mark]
+        count, width = _usual_width(rows)
+        return count / max(len(rows), 1), width, mark == ","
+
+    best = max(heads, key=evenness)
     return best, heads[best]
 
 
 def _parse(
     data: bytes, encoding: str, separator: str, skip: int, width: int, headed: bool
-) -> pa.Table:
-    """Every line below the header as a row of text, in the file's order."""
+) -> tuple[pa.Table, dict[str, list[int]]]:
+    """Every line below the header as a row of text, in the file's order, and those not data."""
     keys = [str(position) for position in range(width)]
     uneven: dict[int, list[str]] = {}
 
@@ -131,23 +128,48 @@ def _parse(
         rows += batch.num_rows
         limits.check_shape(rows + len(uneven) - skip, width)
     table = pa.Table.from_batches(batches, reader.schema)
+    asides = _asides(uneven, skip, width) if headed else {}
     if uneven:
-        table = _with_uneven_rows(table, uneven, skip, headed)
-    table = table.slice(skip)
-    _check_quotes(table, separator, skip)
-    return table
+        table = _with_uneven_rows(table, uneven, skip, headed, set().union(*asides.values()))
+    _check_quotes(data, encoding, table)
+    return table.slice(skip), {
+        noun: [line - skip - 1 for line in lines] for noun, lines in asides.items()
+    }
+
+
+def _asides(uneven: dict[int, list[str]], skip: int, width: int) -> dict[str, list[int]]:
+    """Lines of another length that are comments, or totals with a label past the last column."""
+    below = {line: cells for line, cells in uneven.items() if line > skip and cells}
+    comments = [line for line, cells in below.items() if re.match(r"#([\s#=-]|$)", cells[0])]
+    totals = [line for line, cells in below.items() if _is_labelled_outside(cells, width)]
+    return {"comment": comments, "summary row": totals if len(totals) <= _FEW_TOTALS else []}
+
+
+def _is_labelled_outside(cells: list[str], width: int) -> bool:
+    inside = [cell.strip() for cell in cells[:width]]
+    outside = [cell.strip() for cell in cells[width:] if cell.strip()]
+    if len(outside) != 1 or not is_filler(inside[0]):
+        return False
+    *figures, label = numbers.look_like_numbers(
+        pa.array([cell for cell in inside if not is_filler(cell)] + outside)
+    ).to_pylist()
+    return bool(figures) and all(figures) and not label
 
 
 def _with_uneven_rows(
-    table: pa.Table, uneven: dict[int, list[str]], skip: int, headed: bool
+    table: pa.Table, uneven: dict[int, list[str]], skip: int, headed: bool, asides: set[int]
 ) -> pa.Table:
     """Put back the lines of another length, where they can be placed without guessing."""
     width, total = table.num_columns, table.num_rows + len(uneven)
     # A program that drops the blanks at the end of a line drops all of them.
     drops_blanks = table.column(width - 1).slice(skip).null_count <= table.column(0).null_count
-    short = [line for line, cells in uneven.items() if line > skip and 1 < len(cells) < width]
+    short = [
+        line
+        for line, cells in uneven.items()
+        if line > skip and 1 < len(cells) < width and line not in asides
+    ]
     for line, cells in uneven.items():
-        if line <= skip or not any(cell.strip() for cell in cells):
+        if line <= skip or line in asides or not any(cell.strip() for cell in cells):
             continue
         found = f"Line {line:,} has {counted(len(cells), 'value')} where the header has {width}"
         shown = quoted(" | ".join(cells))
@@ -170,13 +192,20 @@ def _with_uneven_rows(
     return pa.concat_tables([table, pa.table(mended, schema=table.schema)]).take(order)
 
 
-def _check_quotes(table: pa.Table, separator: str, skip: int) -> None:
-    """An unclosed quote in the last column swallows the lines below it without a parse error."""
-    width = table.num_columns
-    swallowed = rf"\n([^\n{separator}]*[{separator}]){{{width - 1}}}[^\n]*\n"
-    found = pc.index(pc.match_substring_regex(table.column(width - 1), swallowed), True).as_py()
-    if width > 1 and found >= 0:
-        raise DataError(
-            f"A quotation mark on line {found + skip + 1:,} is never closed, so the lines below "
-            "it would be lost. Remove it."
-        )
+def _check_quotes(data: bytes, encoding: str, table: pa.Table) -> None:
+    """An unclosed quote can swallow the lines below it without a parse error."""
+    if b'"' not in data or data.count(b"\n") + (not data.endswith(b"\n")) == table.num_rows:
+        return
+    text = data.decode(encoding)
+    for column in table.columns:
+        place = 0
+        broken = pc.match_substring_regex(column, r"[\r\n].").fill_null(False)
+        rows = np.flatnonzero(np.asarray(broken))
+        for row, cell in zip(rows, column.filter(broken).to_pylist(), strict=True):
+            # A cell that is meant to span lines stands in the file between its two quotes.
+            place = text.find(cell.replace('"', '""') + '"', place)
+            if place < 0:
+                raise DataError(
+                    f"A quotation mark on line {row + 1:,} is never closed, so the lines below "
+                    "it would be lost. Remove it."
+                )

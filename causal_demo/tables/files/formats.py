@@ -15,8 +15,8 @@ import pyarrow.parquet as pq
 
 from causal_demo.errors import DataError
 from causal_demo.tables.files import limits
+from causal_demo.tables.files.cells import Cells
 from causal_demo.tables.files.delimited import read_delimited
-from causal_demo.tables.files.layout import Cells
 from causal_demo.tables.files.options import Options
 from causal_demo.tables.files.workbook import read_workbook
 from causal_demo.tables.labels import quoted
@@ -106,7 +106,8 @@ def _cells(data: bytes, options: Options, headed: bool) -> Cells:
 
 
 def _read_parquet(data: bytes) -> Cells:
-    file = pq.ParquetFile(pa.BufferReader(data))
+    # In nanoseconds, the usual unit, a date such as 9999-12-31 would wrap around.
+    file = pq.ParquetFile(pa.BufferReader(data), coerce_int96_timestamp_unit="us")
     about = file.metadata
     limits.check_shape(about.num_rows, about.num_columns)
     limits.check_size(sum(about.row_group(i).total_byte_size for i in range(about.num_row_groups)))

@@ -4,16 +4,18 @@ import io
 import re
 import zipfile
 from collections.abc import Sequence
-from datetime import date
+from datetime import date, timedelta
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from python_calamine import CalamineError, CalamineWorkbook, CellError
+from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetVisibleEnum
 
 from causal_demo.errors import DataError
 from causal_demo.tables.files import limits
-from causal_demo.tables.files.layout import HEAD_ROWS, Cells, find_header
+from causal_demo.tables.files.cell_formats import column_number, show_formats
+from causal_demo.tables.files.cells import HEAD_ROWS, Cells
+from causal_demo.tables.files.layout import find_header
 from causal_demo.tables.files.options import AmbiguityError
 from causal_demo.tables.labels import quoted
 from causal_demo.words import counted, listed
@@ -36,13 +38,16 @@ def read_workbook(data: bytes, sheet: str | None, headed: bool) -> Cells:
     if not sheets:
         raise DataError("The workbook is empty. Export it again, with a header row and some data.")
     if sheet is None:
-        sheet = _main_sheet({name: s.height if s.width > 1 else 0 for name, s in sheets.items()})
+        visible = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+        shown = {name: found for name, found in sheets.items() if name in visible} or sheets
+        sheet = _main_sheet({name: s.height if s.width > 1 else 0 for name, s in shown.items()})
     elif sheet not in sheets:
         known = listed(map(quoted, sheets), "or")
         raise DataError(f"The workbook has no sheet {quoted(sheet)} with data. Choose {known}.")
     limits.check_shape(sheets[sheet].height - 1, sheets[sheet].width)
 
     rows = sheets[sheet].to_python(skip_empty_area=False, preserve_errors=True)
+    show_formats(data, sheet, rows)
     head = [[_text(cell) for cell in row] for row in rows[:HEAD_ROWS]]
     header, notes = find_header(head, headed)
     if others := [quoted(name) for name in sheets if name != sheet]:
@@ -75,9 +80,8 @@ def _check_extent(data: bytes) -> None:
         with archive.open(name) as member:
             extent = _EXTENT.search(member.read(4096))
         if extent:
-            columns = sum((code - 64) * 26**place for place, code in enumerate(extent[1][::-1]))
             limits.check_cells(
-                columns * int(extent[2]),
+                column_number(extent[1]) * int(extent[2]),
                 f"A sheet that reaches to cell {(extent[1] + extent[2]).decode()}",
                 "Copy the table alone to a new workbook.",
             )
@@ -139,6 +143,8 @@ def _column(cells: Sequence[Any]) -> pa.ChunkedArray:
         column = pa.array(numbers.astype(np.int64) if whole else numbers, from_pandas=True)
     elif kinds and all(issubclass(kind, date) for kind in kinds):
         column = pa.array(np.array(values, dtype="datetime64[us]"), from_pandas=True)
+    elif kinds == {timedelta}:
+        column = pa.array(values, pa.duration("us"))
     else:
         column = pa.array(
             [None if cell is None else _beside_text(cell) for cell in values], pa.string()

@@ -11,9 +11,9 @@ import pyarrow as pa
 
 from causal_demo.arrays import Flags, Floats
 from causal_demo.errors import DataError
+from causal_demo.tables.files.cells import Cells
 from causal_demo.tables.files.columns import type_columns
 from causal_demo.tables.files.dates import look_like_dates, zones
-from causal_demo.tables.files.layout import Cells
 from causal_demo.tables.files.options import Options
 from causal_demo.tables.labels import quoted
 from causal_demo.tables.roles import as_numbers

@@ -9,6 +9,7 @@ import streamlit as st
 from causal_demo.errors import DataError
 from causal_demo.reports.blocks import Points, Table
 from causal_demo.tables.files import Reading
+from causal_demo.tables.files.encoding import ALPHABETS
 from causal_demo.tables.files.options import DATE_ORDERS, DECIMALS, AmbiguityError
 from causal_demo.tables.labels import quoted
 from causal_demo.tables.suggestions import as_labels
@@ -18,18 +19,7 @@ from causal_demo.ui import elements
 from causal_demo.words import Verdict, counted
 
 PREVIEW_ROWS = 5
-_KINDS = {"b": "yes/no", "i": "number", "u": "number", "f": "number", "M": "date"}
-_ALPHABETS = {
-    "cp1252": "Western European",
-    "cp1250": "Central European",
-    "cp1251": "Cyrillic",
-    "cp1253": "Greek",
-    "cp1254": "Turkish",
-    "cp932": "Japanese",
-    "gb18030": "Chinese",
-    "cp949": "Korean",
-    "mac_roman": "Old Mac",
-}
+_KINDS = {"b": "yes/no", "i": "number", "u": "number", "f": "number", "M": "date", "m": "duration"}
 
 
 def read_upload(session: Session, role: str) -> Reading | None:
@@ -63,7 +53,7 @@ def describe(session: Session, role: str, reading: Reading) -> None:
                 dict(zip(DECIMALS, DECIMALS, strict=True)),
             ),
             "dates": ("Dates, where in doubt", dict(zip(DATE_ORDERS, DATE_ORDERS, strict=True))),
-            "encoding": ("The alphabet, if letters look wrong", _ALPHABETS),
+            "encoding": ("The alphabet, if letters look wrong", ALPHABETS),
         }
         for option, (label, values) in choices.items():
             _option(session, role, option, label, values, getattr(upload.options, option))
@@ -80,7 +70,7 @@ def _option(
         upload.options = replace(upload.options, **{option: st.session_state[key]})
         upload.reading = None
 
-    st.session_state[key] = now
+    st.session_state[key] = now if now in values else None
     st.selectbox(
         label,
         list(values),

@@ -1,0 +1,92 @@
+"""Bytes to text. chardet ranks the encodings; where it sees no clear winner, the user is asked."""
+
+import io
+import re
+from collections.abc import Iterable
+from itertools import islice
+
+import chardet
+
+from causal_demo.errors import DataError
+from causal_demo.tables.files.options import AmbiguityError
+from causal_demo.tables.labels import quoted
+
+ALPHABETS = {
+    "utf-8": "Unicode",
+    "cp1252": "Western European",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "cp1257": "Baltic",
+    "cp874": "Thai",
+    "cp932": "Japanese",
+    "gb18030": "Simplified Chinese",
+    "big5hkscs": "Traditional Chinese",
+    "cp949": "Korean",
+    "mac-roman": "Old Mac",
+}
+NOT_TEXT = (
+    "This is not a table in a known format or encoding. Export it as CSV (UTF-8), Excel or Parquet."
+)
+_CANDIDATES = [*ALPHABETS, "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+# How many times the score of every other reading the best must have. Western text is the usual.
+_CLEAR_LEAD, _WESTERN_LEAD = 5, 1.1
+
+
+def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
+    """The text, and the encoding that it was in."""
+    sample = _sample(data)
+    encoding = encoding or _detect(sample)
+    try:
+        return data.decode(encoding), encoding
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        around = _sample(data[data.rfind(b"\n", 0, error.start) + 1 :])
+        others = [name for name in ALPHABETS if name != encoding]
+        raise _question(
+            f"Line {line:,} is not {display_name(encoding)} text.", around, others
+        ) from None
+
+
+def display_name(encoding: str) -> str:
+    name = re.sub(r"-(SIG|LE|BE)$", "", encoding.upper().replace("_", "-"))
+    return re.sub(r"^CP(?=125)", "Windows-", name)
+
+
+def _sample(data: bytes) -> bytes:
+    """The words that are not plain ASCII, once each: in a table, digits would drown them."""
+    if data.isascii() and b"\0" not in data:
+        return b""
+    if b"\0" in data:  # Characters of several bytes cannot be cut at a byte.
+        return data[: 2**16]
+    lines = b"".join(islice((line for line in io.BytesIO(data) if not line.isascii()), 2000))
+    words = (word for word in re.split(rb"[\x01-?]+", lines[: 2**20]) if not word.isascii())
+    return b" ".join(dict.fromkeys(words))
+
+
+def _detect(sample: bytes) -> str:
+    ranked = chardet.detect_all(
+        sample, ignore_threshold=True, include_encodings=_CANDIDATES, compat_names=False
+    )
+    scores = {found["encoding"]: found["confidence"] for found in ranked if found["encoding"]}
+    if not scores:
+        raise DataError(NOT_TEXT)
+    texts = {name: sample.decode(name, "replace") for name in scores}
+    best = next(iter(scores))
+    same = [name for name in scores if texts[name] == texts[best]]
+    best, lead = ("cp1252", _WESTERN_LEAD) if "cp1252" in same else (best, _CLEAR_LEAD)
+    if any(scores[name] * lead > scores[same[0]] for name in scores if name not in same):
+        raise _question("The file does not say which alphabet it uses.", sample, scores)
+    return best
+
+
+def _question(cause: str, sample: bytes, encodings: Iterable[str]) -> AmbiguityError:
+    """Each choice shows some of the file's words as it would read them."""
+    words = b" ".join(sample.split(b" ")[:3])
+    shown = {name: quoted(words.decode(name, "replace")[:30]) for name in encodings}
+    examples = ", ".join(f"{text} in {name}" for name, text in islice(shown.items(), 3))
+    choices = {name: f"{text} ({ALPHABETS.get(name, name)})" for name, text in shown.items()}
+    return AmbiguityError(f"{cause} It reads {examples}.", "encoding", choices)
