@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from causal_demo.methods.designs.protocol import Result as Result
     from causal_demo.methods.estimate import Estimate as Estimate
     from causal_demo.tables.files import read_table as read_table
-    from causal_demo.tables.panel import Panel as Panel
+    from causal_demo.tables.logs.assembly import Panel as Panel
     from causal_demo.tables.panel import make_panel as make_panel
 
 __version__ = "0.1.0"
@@ -40,7 +40,7 @@ _HOMES = {
     "QiniCurve": "methods.decisions.qini",
     "Sensitivity": "methods.checks.sensitivity",
     "LessonResult": "lessons.lesson",
-    "Panel": "tables.panel",
+    "Panel": "tables.logs.assembly",
 }
 __all__ = list(_HOMES)
 

@@ -129,11 +129,11 @@ def test_cutoffs_are_the_send_dates_or_one_per_window_for_daily_sends(step, gap)
 
 
 def test_a_cutoff_whose_outcome_runs_past_the_log_is_left_out_and_named():
-    tables = logs(sends_date=["2025-03-31", "2025-04-01"])
+    tables = logs(sends_date=["2025-03-31", "2025-04-30"])
     panel = make_panel(*tables)
     assert len(panel.table) == 3
     assert says(panel, "runs past the end of the log, 2025-04-30")
-    assert len(spend(tables, until="2025-05-01")) == 6
+    assert len(spend(tables, until="2025-05-30")) == 6
 
 
 @pytest.mark.parametrize(
@@ -157,7 +157,7 @@ def test_the_time_zone_decides_which_side_of_midnight_a_purchase_is(read):
     )
     assert spend(tables, timezone="UTC") == [10, 20, 0]
     assert spend(tables, timezone="America/New_York") == [0, 20, 0]
-    with pytest.raises(DataError, match="timezone option"):
+    with pytest.raises(DataError, match="Set `timezone`"):
         make_panel(*tables)
 
 

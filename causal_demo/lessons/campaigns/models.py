@@ -23,7 +23,8 @@ from causal_demo.simulation.campaigns import (
     Logs,
     date_of,
 )
-from causal_demo.tables.panel import Panel, make_panel
+from causal_demo.tables.logs.assembly import Panel
+from causal_demo.tables.panel import make_panel
 
 TRAITS = ["country", "age", "activity"]
 SHARES = np.linspace(0, 1, 26)
@@ -152,8 +153,15 @@ def followed_rows(settings: CampaignSettings) -> pd.DataFrame:
 
 
 def _panel_of(tables: Logs, cutoffs: Array | None = None) -> Panel:
+    # Here nobody responds on the day and no trait looks ahead. Checking would slow a drag.
     return make_panel(
-        *tables, traits=TRAITS, history_days=MONTH_DAYS, cutoffs=cutoffs, until=LAST_DAY
+        *tables,
+        traits=TRAITS,
+        history_days=MONTH_DAYS,
+        cutoffs=cutoffs,
+        until=LAST_DAY,
+        count_send_day=False,
+        check_traits=False,
     )
 
 

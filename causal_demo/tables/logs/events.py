@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from causal_demo.arrays import Array, Floats, Integers
+from causal_demo.arrays import Array, Flags, Floats, Integers
 from causal_demo.errors import DataError
 from causal_demo.tables.labels import BLANK, quoted, read_labels, some_of
+from causal_demo.tables.logs.errors import SettingError
 from causal_demo.tables.logs.ids import UNKNOWN, match_users, read_ids
 from causal_demo.tables.logs.windows import Span
 from causal_demo.tables.roles import column_of
@@ -24,13 +25,23 @@ class Events:
     user: Integers
     day: Integers
     value: Array
+    moment: Floats
+    """The day, and the time as a fraction of it."""
+
+    @property
+    def orders(self) -> "Events":
+        """The purchases that are not refunds."""
+        return self.only(self.value >= 0)
+
+    def reaches(self, users: int) -> Flags:
+        return np.bincount(self.user, minlength=users) > 0
 
     def during(self, span: Span) -> "Events":
         rows = slice(*np.searchsorted(self.day, [span[0], span[1] + 1]))
         return self.only(rows)
 
     def only(self, rows: slice | Array) -> "Events":
-        return Events(self.user[rows], self.day[rows], self.value[rows])
+        return Events(self.user[rows], self.day[rows], self.value[rows], self.moment[rows])
 
 
 def log_column(table: pd.DataFrame, name: str, what: str) -> pd.Series:
@@ -70,9 +81,9 @@ def read_campaigns(
     """Each send's place among the names, one past the last for any other, and NaN for a blank."""
     labels = read_labels(column)
     if chosen is None and len(labels.keys) > MOST_CAMPAIGNS:
-        raise DataError(
-            f"The sends hold {len(labels.keys):,} campaigns, and the limit is {MOST_CAMPAIGNS}. "
-            "Name the campaigns to study; the others are then counted together."
+        raise SettingError(
+            f"The sends hold {len(labels.keys):,} campaigns, and the limit is {MOST_CAMPAIGNS}.",
+            "Name those to study in $campaigns; the others are then counted together.",
         )
     codes: list[int] = []
     for name in labels.spellings if chosen is None else chosen:
@@ -83,9 +94,9 @@ def read_campaigns(
             )
         codes += [] if code in codes else [code]
     if not 1 <= len(codes) <= MOST_CAMPAIGNS:
-        raise DataError(
-            f"There are {len(codes)} campaigns to study. Fill in {quoted(column.name)} in the "
-            f"sends, and name from 1 to {MOST_CAMPAIGNS} of its values."
+        raise SettingError(
+            f"There are {len(codes)} campaigns to study in {quoted(column.name)}.",
+            f"Check $campaign, and name from 1 to {MOST_CAMPAIGNS} of its values in $campaigns.",
         )
     places = np.full(len(labels.keys) + 1, float(len(codes)))
     places[codes], places[BLANK] = np.arange(len(codes)), np.nan
@@ -98,18 +109,19 @@ def read_campaigns(
 
 
 def read_events(
-    ids: pd.Series, days: Floats, values: Floats, known: pd.Index, table: str
+    ids: pd.Series, moments: Floats, values: Floats, known: pd.Index, table: str
 ) -> tuple[Events, list[str]]:
     """The rows that have a known user, a date and a value."""
     users, notes = match_users(ids, known, table)
     usable = users != UNKNOWN
-    for what, column in (("date", days), ("campaign", values)):
+    for what, column in (("date", moments), ("campaign", values)):
         if blanks := int((usable & np.isnan(column)).sum()):
             notes.append(f"Left out {counted(blanks, 'row')} of the {table} with no {what}.")
         usable &= ~np.isnan(column)
     if not usable.any():
         raise DataError(f"No row of the {table} is usable. {' '.join(notes)} Fill in the blanks.")
-    events = Events(users[usable], days[usable].astype(np.intp), values[usable])
+    days = np.floor(moments[usable]).astype(np.intp)
+    events = Events(users[usable], days, values[usable], moments[usable])
     return events.only(np.argsort(events.day, kind="stable")), notes
 
 
@@ -122,7 +134,7 @@ def describe_purchases(purchases: Events) -> list[str]:
         )
     if twins := int(pd.DataFrame(vars(purchases)).duplicated().sum()):
         notes.append(
-            f"Kept {counted(twins, 'purchase')} with the same user, day and amount as another. "
+            f"Kept {counted(twins, 'purchase')} with the same user, date and amount as another. "
             "Remove any that were exported twice."
         )
     return notes

@@ -22,7 +22,7 @@ def read_ids(column: pd.Series, table: str) -> tuple[Integers, pd.Index]:
         if np.abs(numbers).max() >= 2 ** (np.finfo(numbers.dtype).nmant + 1):
             raise DataError(
                 f"{quoted(column.name)} in the {table} holds IDs as decimal numbers, which have "
-                "lost their last digits. Load that column again as text."
+                "lost their last digits. Export that column again, as text."
             )
         distinct = distinct if (numbers % 1).any() else distinct.astype("int64")
     text = distinct.astype("str").str.strip().str.replace(r"^(\d+)\.0+$", r"\1", regex=True)
@@ -45,7 +45,7 @@ def match_users(column: pd.Series, known: pd.Index, table: str) -> tuple[Integer
             twins = padded[bare == bare[bare.duplicated()][0]]
             raise DataError(
                 f"The IDs {some_of(twins.tolist())} differ only in leading zeros, which either the "
-                f"users or the {table} have lost. Load {quoted(column.name)} as text in both."
+                f"users or the {table} have lost. Export {quoted(column.name)} with them in both."
             )
     if (places == UNKNOWN).all():
         raise DataError(

@@ -1,16 +1,18 @@
 """What each user did and got in each window. Rows run by cut-off, then by user."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from causal_demo.arrays import Array, Floats
-from causal_demo.errors import DataError
 from causal_demo.tables.labels import label_key, quoted, some_of
+from causal_demo.tables.logs.clocks import Clock
+from causal_demo.tables.logs.errors import SettingError
 from causal_demo.tables.logs.events import Events
-from causal_demo.tables.logs.windows import Span, Windows
+from causal_demo.tables.logs.waves import Wave
+from causal_demo.tables.logs.windows import Span
 
 CONTROL = "none"
 
@@ -30,30 +32,29 @@ def measure(
     purchases: Events,
     users: int,
     campaigns: Sequence[str],
-    cutoffs: Sequence[int],
-    windows: Windows,
+    waves: Sequence[Wave],
+    clocks: Sequence[Clock],
     *,
     has_amounts: bool,
 ) -> Measures:
     """Each window sums its own slice of a log, so not even rounding carries later rows back."""
-    past, acting, after = (
-        [window(day) for day in cutoffs]
-        for window in (windows.history, windows.action, windows.outcome)
-    )
+    past, acting = [wave.history for wave in waves], [wave.action for wave in waves]
 
-    def total(log: Events, spans: list[Span], *, of_values: bool = False) -> Array:
-        parts = [log.during(span) for span in spans]
+    def add_up(parts: Iterable[Events], *, of_values: bool = False) -> Array:
         sums = [np.bincount(p.user, p.value if of_values else None, users) for p in parts]
         return np.concatenate(sums, dtype=float if of_values else np.int32)
 
-    orders = purchases.only(purchases.value >= 0)
+    def total(log: Events, spans: list[Span], *, of_values: bool = False) -> Array:
+        return add_up(map(log.during, spans), of_values=of_values)
+
+    orders = purchases.orders
     history, outcomes = {}, {}
     if has_amounts:
         history["spend before"] = total(purchases, past, of_values=True)
-        outcomes["spend after"] = total(purchases, after, of_values=True)
+        outcomes["spend after"] = add_up((c.outcome(purchases) for c in clocks), of_values=True)
     history["orders before"] = total(orders, past)
     history["days since order"] = np.concatenate([_recency(orders, span, users) for span in past])
-    outcomes["orders after"] = total(orders, after)
+    outcomes["orders after"] = add_up(clock.outcome(orders) for clock in clocks)
     outcomes["bought after"] = (outcomes["orders after"] > 0).astype(np.int8)
 
     logs = [sends.only(sends.value == code) for code in range(len(campaigns) + 1)]
@@ -64,9 +65,9 @@ def measure(
             history[f"{name} before"] = count
     *got, others = ((total(log, acting) > 0).astype(np.int8) for log in logs)
     if not np.any(got):
-        raise DataError(
-            "No send falls in the action window of any usable cut-off. Choose cutoffs on or just "
-            "after send dates, or lengthen action_days."
+        raise SettingError(
+            "No send falls in the action window of any usable cut-off.",
+            "Give $cutoffs on or just after send dates, or lengthen $action_days.",
         )
     actions = dict(zip(campaigns, got, strict=True))
     unsent = [name for name, column in actions.items() if not column.any()]

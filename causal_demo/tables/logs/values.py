@@ -15,8 +15,12 @@ from causal_demo.tables.files.cells import Cells
 from causal_demo.tables.files.columns import type_columns
 from causal_demo.tables.files.dates import look_like_dates, zones
 from causal_demo.tables.files.options import Options
-from causal_demo.tables.labels import quoted
+from causal_demo.tables.labels import quoted, some_of
+from causal_demo.tables.logs.errors import SettingError
 from causal_demo.tables.roles import as_numbers
+from causal_demo.words import counted
+
+BLANK_AMOUNTS = ("zero", "average")
 
 
 @dataclass(frozen=True)
@@ -28,14 +32,22 @@ class Times:
     zone: tzinfo | None = None
     notes: tuple[str, ...] = ()
 
-    def days(self, zone: tzinfo) -> Floats:
-        """Calendar days in `zone` since 1970, with NaN for blanks."""
+    @property
+    def has_times(self) -> bool:
+        known = self.clock.dropna()
+        return bool((known != known.dt.normalize()).mean() > 0.5)
+
+    def moments(self, zone: tzinfo) -> Floats:
+        """Days since 1970 by the calendar in `zone`, with the time as a fraction; or NaN."""
         clock = self.clock
         if self.zoned.any():
             local = clock.dt.tz_localize("UTC").dt.tz_convert(zone).dt.tz_localize(None)
             clock = clock.mask(self.zoned, local)
-        days = clock.to_numpy().astype("datetime64[D]")
-        return np.where(np.isnat(days), np.nan, days.astype(np.int64))
+        seconds = clock.to_numpy().astype("datetime64[s]")
+        return np.where(np.isnat(seconds), np.nan, seconds.astype(np.int64) / 86_400)
+
+    def days(self, zone: tzinfo) -> Floats:
+        return np.floor(self.moments(zone))
 
 
 def read_times(column: pd.Series, table: str, options: Options) -> Times:
@@ -69,21 +81,24 @@ def choose_zone(columns: Sequence[Times], asked: str | None) -> tuple[tzinfo, li
         try:
             zone = ZoneInfo(asked)
         except (ZoneInfoNotFoundError, ValueError, OSError):
-            raise DataError(
-                f"There is no time zone called {quoted(asked)}. Try UTC or America/New_York."
+            raise SettingError(
+                f"There is no time zone called {quoted(asked)}.",
+                "Set $timezone to one such as UTC or America/New_York.",
             ) from None
+    elif local := [times.zone for times in zoned if times.zone and str(times.zone) != "UTC"]:
+        zone = local[0]
     elif zoned and plain:
-        raise DataError(
-            f"{zoned[0].name} has times with a time zone, and {plain[0].name} has some without. "
-            "Set the timezone option to the zone of those without, such as UTC or Europe/Paris."
+        # Systems log in UTC wherever they stand, so it tells nothing of the other column.
+        raise SettingError(
+            f"{zoned[0].name} has times in UTC, and {plain[0].name} has some with no zone.",
+            "Set $timezone to the zone of those, such as UTC or Europe/Paris.",
         )
     else:
-        shared = len({str(times.zone) for times in zoned}) == 1
-        zone = (zoned[0].zone if shared else None) or ZoneInfo("UTC")
-    notes = [f"Days run from midnight to midnight in {zone}."] if zoned else []
-    if asked:
-        notes += [f"Took times with no zone to be in {zone} already: {t.name}." for t in plain]
-    return zone, notes
+        zone = ZoneInfo("UTC")
+    if not (zoned or asked):
+        return zone, []
+    assumed = [f"Took times with no zone to be in {zone} already: {t.name}." for t in plain]
+    return zone, [f"Days run from midnight to midnight in {zone}.", *assumed]
 
 
 def read_amounts(column: pd.Series, options: Options) -> tuple[Floats, tuple[str, ...]]:
@@ -100,6 +115,29 @@ def read_amounts(column: pd.Series, options: Options) -> tuple[Floats, tuple[str
             + " Make every value a number in one currency."
         )
     return amounts, notes
+
+
+def fill_blank_amounts(amounts: Floats, name: str, meaning: str | None) -> tuple[Floats, list[str]]:
+    choices = some_of(BLANK_AMOUNTS, "or")
+    if meaning not in (None, *BLANK_AMOUNTS):
+        raise SettingError(
+            f"A blank amount cannot be read as {quoted(meaning)}.",
+            f"Set $blank_amounts to {choices}.",
+        )
+    blank = np.isnan(amounts)
+    if not blank.any():
+        return amounts, []
+    count = counted(int(blank.sum()), "purchase")
+    cause = f"{quoted(name)} is blank in {count}, first in row {blank.argmax() + 1:,}."
+    if blank.all():
+        raise SettingError(cause, "Name another column in $amount, or none to count orders.")
+    if meaning is None:
+        raise SettingError(
+            cause, f"Set $blank_amounts to {choices}, or name no $amount to count orders instead."
+        )
+    paid = amounts[amounts >= 0]
+    fill = float(paid.mean()) if meaning == "average" and len(paid) else 0.0
+    return np.where(blank, fill, amounts), [f"Counted {count} with no amount as {fill:,.2f}."]
 
 
 def _read_text(text: pd.Series, table: str, options: Options) -> tuple[pd.Series, tuple[str, ...]]:

@@ -4,13 +4,10 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
-from causal_demo.arrays import Array, Integers
-from causal_demo.errors import DataError
+from causal_demo.arrays import Array
 from causal_demo.tables.labels import some_of
+from causal_demo.tables.logs.errors import SettingError
 from causal_demo.words import counted
-
-# Sends on more days of a window than this, which is more often than weekly, count as a stream.
-MOST_CUTOFFS_PER_WINDOW = 5
 
 Span = tuple[int, int]
 """A first and a last day, both included."""
@@ -28,7 +25,10 @@ class Windows:
         for name in (field.name for field in fields(self)):
             days = getattr(self, name)
             if not isinstance(days, int | np.integer) or not 1 <= days <= 36_500:
-                raise DataError(f"Set {name} to a whole number from 1 to 36,500, not {days!r}.")
+                raise SettingError(
+                    f"A window cannot have {days!r} days.",
+                    f"Set ${name} to a whole number from 1 to 36,500.",
+                )
 
     def history(self, cutoff: int) -> Span:
         last = cutoff - self.action_days
@@ -49,21 +49,6 @@ def written(day: int) -> str:
     return str(np.datetime64(int(day), "D"))
 
 
-def usual_cutoffs(send_days: Integers, windows: Windows) -> tuple[list[int], list[str]]:
-    """Every send date; or, where sends come in a stream, the last send date of each window."""
-    days = np.unique(send_days)
-    thinned, start = [], 0
-    while start < len(days):
-        start = int(np.searchsorted(days, days[start] + windows.action_days))
-        thinned.append(int(days[start - 1]))
-    if len(days) <= MOST_CUTOFFS_PER_WINDOW * len(thinned):
-        return days.tolist(), []
-    return thinned, [
-        f"Sends went out on {len(days):,} different days, so there is one cut-off for every "
-        f"{windows.action_days} days of them."
-    ]
-
-
 def covered_cutoffs(
     cutoffs: list[int], windows: Windows, log: Span, is_end_given: bool
 ) -> tuple[list[int], list[str]]:
@@ -73,11 +58,12 @@ def covered_cutoffs(
     early = [day for day in cutoffs if windows.outcome(day)[1] < first]
     kept = sorted(set(cutoffs) - {*late, *early})
     if not kept:
-        raise DataError(
+        raise SettingError(
             f"No cut-off ({_some(cutoffs)}) has its {counted(windows.outcome_days, 'day')} of "
             f"outcome inside the purchase log, which runs from {written(first)} to "
-            f"{written(last)}. Shorten outcome_days, choose other cutoffs or, if the log is "
-            "complete up to a later day, name that day as until."
+            f"{written(last)}.",
+            "Shorten $outcome_days, give other $cutoffs or, if the log is complete up to a later "
+            "day, give that day in $until.",
         )
     end = f"the end of the log, {written(last)}" + ("" if is_end_given else " (its last purchase)")
     notes = [

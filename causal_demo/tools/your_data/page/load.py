@@ -8,7 +8,8 @@ from causal_demo.tables.roles import MOST_ARMS
 from causal_demo.tools.your_data.page.answers import fill_in
 from causal_demo.tools.your_data.page.logs import three_tables
 from causal_demo.tools.your_data.page.reading import describe, preview, read_upload
-from causal_demo.tools.your_data.page.session import PREFIX, QUESTIONS, Session, forget
+from causal_demo.tools.your_data.page.session import PREFIX, QUESTIONS, ROUTE, Session, forget
+from causal_demo.tools.your_data.page.table_in_use import put_down, table_in_use
 from causal_demo.tools.your_data.page.widgets import choose, go_to, show, uploader
 from causal_demo.tools.your_data.samples import SAMPLES
 from causal_demo.tools.your_data.source import Source
@@ -24,11 +25,11 @@ def load(session: Session) -> None:
     own, samples = st.columns([3, 2], gap="large")
     with own:
         routes = {False: "One table", True: "Users, sends and purchases"}
-        has_logs = choose(session, "route", "What do you have?", routes, False, horizontal=True)
+        has_logs = choose(session, ROUTE, "What do you have?", routes, False, horizontal=True)
         with privacy.errors_as_notices(elements.notice):
             (three_tables if has_logs else _one_table)(session)
         show(Aside(_limits()), Aside(_where_data_goes()))
-        if session.table is not None or session.uploads:
+        if session.table is not None or session.uploads or session.shelf:
             st.button("Remove my data now", on_click=forget, args=(session,), type="tertiary")
     with samples, st.container(key="samples", gap="xsmall"):
         show(Heading("Or try a sample"))
@@ -43,18 +44,13 @@ def load(session: Session) -> None:
 
 
 def _one_table(session: Session) -> None:
-    upload = uploader(session, "table", "CSV, TSV, Excel or Parquet, zipped or not")
-    if upload is None:
+    if not uploader(session, "table", "CSV, TSV, Excel or Parquet, zipped or not"):
         return
     reading = read_upload(session, "table")
     if reading is None:
-        session.table = session.result = None
+        put_down(session)
         return
-    if session.table is not reading.table:
-        # The answers hold for a mended copy of the same table, and not for another one.
-        if session.is_made_here or session.columns != set(reading.table):
-            session.answers.clear()
-        session.put(reading.table, Source(upload.name, upload.options, reading.notes))
+    table_in_use(session)
     describe(session, "table", reading)
     go_to(session, QUESTIONS, "Next: a few questions →")
     show(preview(reading.table))

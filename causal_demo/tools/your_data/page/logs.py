@@ -1,131 +1,133 @@
 """Step 1 by way of three tables: users, sends and purchases."""
 
+from collections.abc import Sequence
+from functools import cache
 from typing import Any
+from zoneinfo import available_timezones
 
-import pandas as pd
 import streamlit as st
 
-from causal_demo.errors import DataError
-from causal_demo.methods.decisions.terms import Terms
-from causal_demo.methods.question import Question
 from causal_demo.reports.blocks import Aside, Heading, Points
-from causal_demo.tables import suggestions as suggest
-from causal_demo.tables.logs.suggestions import suggest_log_columns, suggest_traits
-from causal_demo.tables.panel import Panel, make_panel
-from causal_demo.tools.your_data.page.answers import fill_in
+from causal_demo.tables.logs.assembly import Panel
+from causal_demo.tables.logs.values import BLANK_AMOUNTS
+from causal_demo.tables.logs.windows import Windows
+from causal_demo.tools.your_data.page.log_settings import (
+    COLUMNS,
+    LABELS,
+    SEND_DAY,
+    LogSettings,
+    questions_about,
+)
 from causal_demo.tools.your_data.page.reading import describe, preview, read_upload
-from causal_demo.tools.your_data.page.session import QUESTIONS, Session
-from causal_demo.tools.your_data.page.widgets import pick, remembered, show, uploader
-from causal_demo.tools.your_data.source import Extras, Source
+from causal_demo.tools.your_data.page.session import LOGS, QUESTIONS, Session
+from causal_demo.tools.your_data.page.table_in_use import put_down, table_in_use
+from causal_demo.tools.your_data.page.widgets import go_to, pick, remembered, show, uploader
+from causal_demo.ui import elements
+from causal_demo.ui.privacy import errors_as_notices
 from causal_demo.words import counted
 
-_LOGS = {
+_FILES = {
     "users": "Users: an ID, and what you know about each",
     "sends": "Sends: who got which campaign, and when",
     "purchases": "Purchases: who bought, when, and for how much",
 }
-_WINDOWS = {
-    "history_days": ("Days of history", 90),
-    "action_days": ("Days of sends", 30),
-    "outcome_days": ("Days of outcome", 30),
+_IF_BLANK = {"joined": "Not recorded", "amount": "Count orders"}
+_DATES = {
+    "cutoffs": ("From the send dates", "Such as 2025-03-31, 2025-04-30."),
+    "until": ("The last purchase", "Such as 2025-06-30."),
 }
-_EVERY_COMBINATION = "(every combination, against none)"
 
 
 def three_tables(session: Session) -> None:
-    tables, columns = {}, {}
-    for role, label in _LOGS.items():
-        if reading := uploader(session, role, label) and read_upload(session, role):
+    settings, below = LogSettings(session), {}
+    for role, label in _FILES.items():
+        if not uploader(session, role, label):
+            continue
+        if reading := read_upload(session, role):
             describe(session, role, reading)
-            tables[role] = reading.table
-            columns[role] = _columns(session, role, reading.table)
-    if len(tables) < len(_LOGS):
-        return
-    settings = {name: value for chosen in columns.values() for name, value in chosen.items()}
-    settings |= {"user": tuple(chosen["user"] for chosen in columns.values()), **_windows(session)}
-    if None in (*settings["user"], settings["campaign"], settings["sent"], settings["purchased"]):
-        raise DataError("Choose each table's user, the campaign, and both dates.")
-    made_from = (settings, [id(table) for table in tables.values()])
-    if session.panel is None or session.panel[0] != made_from:
-        with st.spinner("Building the table…"):
-            # The tables are kept with it, so that no later table can take their identity.
-            session.panel = made_from, make_panel(*tables.values(), **settings), tables
-    panel: Panel = session.panel[1]
-    show(Heading(f"A table of {counted(len(panel.table), 'row')}: each user at each cut-off"))
-    show(Points(panel.notes), preview(panel.table))
-    campaigns = [*panel.actions, *[_EVERY_COMBINATION] * (len(panel.actions) > 1)]
-    campaign = pick(session, "studied", "Which campaign do you ask about?", campaigns, campaigns[0])
-    if campaign:
-        st.button(
-            "Next: a few questions →", type="primary", on_click=_use, args=(session, campaign)
-        )
+            _columns(settings, role)
+            below[role] = st.container()
+        else:
+            put_down(session)
+    panel = None
+    if len(below) == len(_FILES):
+        _windows(settings)
+        with errors_as_notices(elements.notice):
+            table_in_use(session)
+            panel = settings.panel()
+            _result(settings, panel)
+    if "users" in below:
+        with below["users"]:
+            _traits(settings, panel)
 
 
-def _columns(session: Session, role: str, table: pd.DataFrame) -> dict[str, Any]:
-    """The arguments of `make_panel` that name this table's columns."""
-    names, guess = list(table.columns), suggest_log_columns(table)
-    asked = {
-        "users": {"joined": ("Date of joining", guess["joined"], "Not recorded")},
-        "sends": {
-            "campaign": ("Campaign", guess["campaign"], "Choose one"),
-            "sent": ("Date sent", guess["date"], "Choose one"),
-        },
-        "purchases": {
-            "purchased": ("Date bought", guess["date"], "Choose one"),
-            "amount": ("Amount", guess["amount"], "Count orders"),
-        },
-    }[role]
-    chosen: dict[str, Any] = {}
+def _kept(settings: LogSettings, name: str, value: Any) -> dict[str, Any]:
+    return {"label": LABELS[name], **remembered(settings.session, name, (LOGS, name), value)}
+
+
+def _one_of(settings: LogSettings, name: str, options: Sequence[str], blank: str) -> None:
+    pick(settings.session, name, LABELS[name], options, None, about=(LOGS, name), blank=blank)
+
+
+def _columns(settings: LogSettings, role: str) -> None:
+    session, table = settings.session, settings.table(role)
     with st.container(horizontal=True):
-        for name, (label, usual, blank) in {"user": ("User", guess["user"], ""), **asked}.items():
-            chosen[name] = pick(session, f"{role}-{name}", label, names, usual, blank=blank)
-    if role == "users":
-        options = [name for name in names if name not in chosen.values()]
-        ticked = session.answers.get("traits", suggest_traits(table))
-        kept = remembered(session, "traits", "traits", [name for name in ticked if name in options])
-        label = "Traits that no campaign can have changed"
-        chosen["traits"] = st.multiselect(label, options, **kept)
-    return chosen
+        for name in COLUMNS[role]:
+            pick(
+                session,
+                f"{role}-{name}",
+                LABELS[name],
+                list(table.columns),
+                settings.column(role, name),
+                about=(LOGS, role, name),
+                blank=_IF_BLANK.get(name, "Choose one"),
+            )
+    if role == "sends":
+        kept = _kept(settings, "campaigns", settings.campaigns())
+        st.multiselect(options=settings.possible_campaigns(), placeholder="All of them", **kept)
+    amount = settings.column(role, "amount") if role == "purchases" else None
+    if amount and table[amount].hasnans:
+        _one_of(settings, "blank_amounts", BLANK_AMOUNTS, "Choose one")
 
 
-def _windows(session: Session) -> dict[str, Any]:
+def _traits(settings: LogSettings, panel: Panel | None) -> None:
+    """Drawn last, as only the panel can tell which of the suggestions look ahead."""
+    traits = settings.traits()
+    if panel and settings.said("traits") is None:
+        traits = [name for name in traits if name in panel.covariates]
+    st.multiselect(options=settings.possible_traits(), **_kept(settings, "traits", traits))
+
+
+def _windows(settings: LogSettings) -> None:
     show(
         Heading("Pick the windows"),
         Aside(
-            "The days up to a cut-off give the sends, the days before those give the history, and "
-            "the days after it give the outcome."
+            "The days up to a cut-off give the sends, and the days before those give the history. "
+            "Each user’s outcome follows their own send, unless you name the cut-offs."
         ),
     )
-    chosen: dict[str, Any] = {}
     with st.container(horizontal=True):
-        for name, (label, usual) in _WINDOWS.items():
-            kept = remembered(session, name, name, session.answers.get(name, usual))
-            chosen[name] = st.number_input(label, 1, 3650, **kept)
+        for name in vars(Windows()):
+            st.number_input(
+                min_value=1, max_value=3650, **_kept(settings, name, settings.days(name))
+            )
     with st.container(horizontal=True):
-        for name, label, hint in (
-            ("cutoffs", "Cut-offs, such as 2025-03-31, 2025-04-30", "From the send dates"),
-            ("until", "Purchases are complete until", "The last purchase"),
-        ):
-            kept = remembered(session, name, name, session.answers.get(name, ""))
-            chosen[name] = st.text_input(label, placeholder=hint, **kept).replace(",", " ").split()
-    return chosen | {"cutoffs": chosen["cutoffs"] or None, "until": chosen["until"] or None}
+        for name, (blank, tip) in _DATES.items():
+            kept = _kept(settings, name, settings.said(name, ""))
+            st.text_input(placeholder=blank, help=tip, **kept)
+    with st.container(horizontal=True):
+        _one_of(settings, "timezone", _zones(), "From the files")
+        _one_of(settings, "count_send_day", list(SEND_DAY), "Judge from the logs")
 
 
-def _use(session: Session, campaign: str) -> None:
-    assert session.panel is not None
-    panel: Panel = session.panel[1]
-    action, control, known = panel.treatment, panel.control, list(panel.covariates)
-    if campaign in panel.actions:
-        action, control, known = panel.actions[campaign], "0", panel.held_fixed(campaign)
-    if session.table is not panel.table or session.answers.get("action") != action:
-        readings = {role: session.uploads[role].read() for role in _LOGS}
-        notes = [f"In the {role}: {n}" for role, read in readings.items() for n in read.notes]
-        source = Source("panel.csv", notes=(*notes, *panel.notes))
-        session.put(panel.table, source, is_made_here=True)
-        signs = set(readings["purchases"].currencies.values())
-        panel.table.attrs["currencies"] = {panel.outcome: signs.pop()} if len(signs) == 1 else {}
-        question = Question(action, panel.outcome, control, None, tuple(known), panel.user)
-        earlier = suggest.suggest_earlier_outcome(panel.table, panel.outcome)
-        fill_in(session, question, Extras(placebo=earlier), Terms())
-        session.answers["identifier"] = panel.user
-    session.step = QUESTIONS
+@cache
+def _zones() -> list[str]:
+    return ["UTC", *sorted(name for name in available_timezones() if "/" in name)]
+
+
+def _result(settings: LogSettings, panel: Panel) -> None:
+    show(Heading(f"A table of {counted(len(panel.table), 'row')}: each user at each cut-off"))
+    show(Points(panel.notes), preview(panel.table))
+    kept = remembered(settings.session, "studied", (LOGS, "studied"), settings.studied(panel))
+    st.selectbox("Which campaign do you ask about?", questions_about(panel), **kept)
+    go_to(settings.session, QUESTIONS, "Next: a few questions →")

@@ -22,6 +22,8 @@ STEPS = ("1 Load", "2 Questions", "3 Answer", "4 Decide", "5 Take away")
 LOAD, QUESTIONS, ANSWER, DECIDE, TAKE_AWAY = STEPS
 # Every widget of the page has a key that starts so, and none has the user's words in its key.
 PREFIX = "your-data-"
+# Step 1's answers outlast any one table: the route, and those filed under `(LOGS, ...)`.
+ROUTE, LOGS = "route", "logs"
 
 
 @dataclass
@@ -32,9 +34,12 @@ class Upload:
     content: bytes
     options: Options = field(default_factory=Options)
     reading: Reading | None = None
+    # What has been worked out from this reading.
+    once: Once = field(default_factory=Once)
 
     def read(self) -> Reading:
         if self.reading is None:
+            self.once = Once()
             with st.spinner("Reading the file…"):
                 self.reading = read_file(BytesIO(self.content), self.options)
         return self.reading
@@ -45,14 +50,16 @@ class Session:
     step: str = LOAD
     uploads: dict[str, Upload] = field(default_factory=dict)
     table: pd.DataFrame | None = None
-    # Those of the last table, even if a bad file has since taken its place.
-    columns: set[Hashable] = field(default_factory=set)
+    # Unlike a sample, such a table lasts only as long as its uploads and their settings.
+    is_from_uploads: bool = False
     source: Source = field(default_factory=lambda: Source(""))
     sample: Sample | None = None
     # The table was made here, so reproducing the answer takes a copy of it.
     is_made_here: bool = False
     # Only what the user has said. The rest follows the suggestions.
     answers: dict[Any, Any] = field(default_factory=dict)
+    # The answers about tables that are no longer in use, by their columns.
+    shelf: dict[frozenset[Hashable], dict[Any, Any]] = field(default_factory=dict)
     once: Once = field(default_factory=Once)
     result: Analysis | None = None
     # The table last built from three logs, after what it was built from.
@@ -62,9 +69,9 @@ class Session:
 
     def put(self, table: pd.DataFrame, source: Source, *, is_made_here: bool = False) -> None:
         """Work on another table."""
-        self.columns = set(table)
         self.table, self.source, self.is_made_here = table, source, is_made_here
         self.once, self.result, self.sample = Once(), None, None
+        self.is_from_uploads = False
 
     def wipe(self) -> None:
         vars(self).update(vars(Session()))

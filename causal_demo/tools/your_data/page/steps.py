@@ -16,6 +16,8 @@ from causal_demo.tools.your_data.page.session import (
     Session,
     open_session,
 )
+from causal_demo.tools.your_data.page.table_in_use import table_in_use
+from causal_demo.tools.your_data.page.widgets import go_to
 from causal_demo.ui import elements, streamlit_internals
 from causal_demo.ui.privacy import errors_as_notices
 from causal_demo.ui.style import add_style, asset
@@ -44,7 +46,11 @@ def your_data_page() -> None:
 def _draw(session: Session) -> None:
     if session.step == LOAD:
         load(session)
-    elif session.table is None:
-        raise DataError("There is no table yet. Load a file or a sample in step 1.")
+        return
+    try:
+        table = table_in_use(session)
+    except DataError as error:
+        elements.notice(f"Step 1 is not finished. {error}")
+        go_to(session, LOAD, "← Back to step 1")
     else:
-        _AFTER_LOADING[session.step](Answers(session, session.table))
+        _AFTER_LOADING[session.step](Answers(session, table))

@@ -89,12 +89,14 @@ def choose(
 
 def uploader(session: Session, role: str, label: str) -> Upload | None:
     """A file goes straight from Streamlit's store to the session, and the widget starts afresh."""
-    key = f"{PREFIX}upload-{role}-{st.session_state.get('uploads', 0)}"
+    # Each has a count of its own, or one file's arrival would cancel another still on its way.
+    count = f"uploads-{role}"
+    key = f"{PREFIX}upload-{role}-{st.session_state.get(count, 0)}"
 
     def take() -> None:
         if file := st.session_state[key]:
             session.uploads[role] = Upload(file.name, file.getvalue())
-            st.session_state["uploads"] = st.session_state.get("uploads", 0) + 1
+            st.session_state[count] = st.session_state.get(count, 0) + 1
             streamlit_internals.drop_upload(file.file_id)
 
     st.file_uploader(label, key=key, on_change=take)
