@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from causal_demo.methods.designs.adjusted import Analysis as Analysis
     from causal_demo.methods.designs.protocol import Result as Result
     from causal_demo.methods.estimate import Estimate as Estimate
+    from causal_demo.methods.review.finding import Finding as Finding
+    from causal_demo.methods.review.finding import OpenQuestionError as OpenQuestionError
     from causal_demo.tables.files import read_table as read_table
     from causal_demo.tables.logs.assembly import Panel as Panel
     from causal_demo.tables.panel import make_panel as make_panel
@@ -32,6 +34,8 @@ _HOMES = {
     "qini": "methods.decisions.qini",
     "analyze": "methods.analysis",
     "run_lesson": "lessons.catalogue",
+    "Finding": "methods.review.finding",
+    "OpenQuestionError": "methods.review.finding",
     "Analysis": "methods.designs.adjusted",
     "Result": "methods.designs.protocol",
     "Estimate": "methods.estimate",

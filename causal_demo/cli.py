@@ -139,7 +139,15 @@ def _settings(changes: tuple[str, ...]) -> dict[str, str]:
     default="ate",
     help="The effect on everyone (the default), or on the treated.",
 )
-@click.option("--blank-is-zero", is_flag=True, help="A blank outcome is zero, not unknown.")
+@click.option(
+    "--blank-is-zero/--blank-is-unknown", default=None, help="What a blank outcome means."
+)
+@click.option("--weight", metavar="COL", help="How many people a row stands for.")
+@click.option("--out-of", metavar="COL", help="A row's people, if the outcome counts successes.")
+@click.option("--strata", metavar="COL", help="Groups within which the odds were equal.")
+@click.option("--only", multiple=True, metavar="COL=VALUE", help="Keep just these rows.")
+@click.option("--missing", multiple=True, metavar="COL=VALUE", help="A value that means no value.")
+@click.option("--as-is", multiple=True, metavar="COL", help="A doubted column that is right.")
 @click.option("--seed", type=click.IntRange(0), default=0, help="For the split into folds.")
 @click.option("--placebo", metavar="COL", help="The outcome in an earlier period.")
 @click.option("--benchmark", metavar="COL", help="The covariate to measure a hidden cause by.")
@@ -158,6 +166,7 @@ def analyze(file: Path, report: Path | None, as_json: bool, **given: Any) -> Non
     """Estimate what an action did, from a CSV, TSV, Excel or Parquet file."""
     from causal_demo.methods.analysis import answer
     from causal_demo.methods.decisions.terms import check_costed
+    from causal_demo.methods.review.finding import OpenQuestionError
     from causal_demo.tables.files import read_file
     from causal_demo.tools.your_data import summary
     from causal_demo.tools.your_data.recipe import read_flags
@@ -169,7 +178,10 @@ def analyze(file: Path, report: Path | None, as_json: bool, **given: Any) -> Non
     source = Source(file.name, options, reading.notes)
     summary.check_columns(reading.table, extras)
     with _progress_line() as progress:
-        result = answer(reading.table, question, progress)
+        try:
+            result = answer(reading.table, question, progress)
+        except OpenQuestionError as asked:
+            raise DataError(asked.finding.with_options(as_flags=True)) from None
     terms = replace(terms, currency=given["currency"] or result.currency or terms.currency)
     check_costed(terms.costs, result.study.arms[1:], result.arms)
     found = summary.summarise(source, result, extras, terms)

@@ -1,6 +1,6 @@
 """`analyze`: from a table and its columns' roles to an `Analysis`."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import pandas as pd
 from sklearn.base import BaseEstimator
@@ -12,6 +12,7 @@ from causal_demo.methods.designs.arms import ArmsAnalysis
 from causal_demo.methods.designs.inputs import Inputs, Models
 from causal_demo.methods.progress import Progress
 from causal_demo.methods.question import Estimand, Question
+from causal_demo.methods.review.steps import review
 
 # The first that suits a study is used.
 DESIGNS: tuple[type[Analysis], ...] = (ArmsAnalysis, AmountAnalysis)
@@ -29,7 +30,13 @@ def analyze(
     randomized: bool = False,
     estimand: Estimand = "ate",
     better: str = "more",
-    blank_is_zero: bool = False,
+    blank_is_zero: bool | None = None,
+    weight: str | None = None,
+    out_of: str | None = None,
+    strata: str | None = None,
+    only: Mapping[str, object] | None = None,
+    missing: Mapping[str, object] | None = None,
+    as_is: Sequence[str] | None = None,
     seed: int = 0,
     model: BaseEstimator | None = None,
     treatment_model: BaseEstimator | None = None,
@@ -39,6 +46,10 @@ def analyze(
 
     Unless the study was `randomized`, it assumes that the `covariates` hold every common cause of
     treatment and outcome.
+
+    The whole table is reviewed first. What the values settle is mended, with a note. What only you
+    know raises a `DataError` that names the option to give. Where nothing can mend the answer, the
+    result's `trusted` is false.
 
     Parameters
     ----------
@@ -62,7 +73,19 @@ def analyze(
     better
         Whether "more" or "less" of the outcome is wanted. It sets the sign of gains and profits.
     blank_is_zero
-        Whether a blank outcome is zero, and not unknown.
+        Whether a blank outcome is zero or unknown. Left open, it is asked where it is in doubt.
+    weight
+        The column that says how many people a row stands for.
+    out_of
+        The column that counts a row's people, where the outcome counts their successes.
+    strata
+        In a randomised study, the column of groups within which the odds were equal.
+    only
+        By column, the value or the list of values whose rows are to be kept.
+    missing
+        By column, the value or the list of values that stand for no value.
+    as_is
+        Columns that the review doubts, but that are right as they stand.
     seed
         Sets the split into folds.
     model, treatment_model
@@ -79,21 +102,24 @@ def analyze(
     """
     if not isinstance(table, pd.DataFrame):
         raise DataError(f"The table is a {type(table).__name__}. Make it a pandas DataFrame.")
-    names = (
-        [] if covariates is None else [covariates] if isinstance(covariates, str) else covariates
-    )
     question = Question(
         treatment,
         outcome,
         control=control,
         success=success,
-        covariates=tuple(names),
+        covariates=_names(covariates),
         cluster=cluster,
         randomized=randomized,
         estimand=estimand,
         seed=seed,
         blank_is_zero=blank_is_zero,
         better=better,
+        weight=weight,
+        out_of=out_of,
+        strata=strata,
+        only=_pairs(only),
+        missing=_pairs(missing),
+        as_is=_names(as_is),
     )
     return answer(table, question, progress, Models(model, treatment_model))
 
@@ -105,9 +131,25 @@ def answer(
     models: Models | None = None,
 ) -> Analysis:
     """`analyze`, for a caller that holds its arguments as a `Question`."""
+    case = review(table, question)
+    study = case.question.study(case.table)
     # Without a copy, later edits to the caller's table would shift rows under the fit.
-    inputs = Inputs(table.copy(deep=False), question, question.study(table), models or Models())
+    inputs = Inputs(table.copy(deep=False), question, case, study, models or Models())
     design = next(design for design in DESIGNS if design.suits(inputs.study))
     result = design.fit(inputs, progress)
     _ = result.contrasts  # Refuses now, if nobody has a comparison.
     return result
+
+
+def _names(given: Sequence[str] | None) -> tuple[str, ...]:
+    return () if given is None else (given,) if isinstance(given, str) else tuple(given)
+
+
+def _pairs(given: Mapping[str, object] | None) -> tuple[tuple[str, object], ...]:
+    if not isinstance(given, Mapping | None):
+        raise DataError('`only` and `missing` take values by column, as in {"rating": 99}.')
+    return tuple(
+        (name, value)
+        for name, values in (given or {}).items()
+        for value in (values if isinstance(values, list | tuple | set) else [values])
+    )

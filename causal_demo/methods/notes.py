@@ -12,8 +12,6 @@ from causal_demo.words import counted
 # With fewer rows, or unusual outcomes, than this in an arm, its mean is far from normal.
 FEW = 10
 FEW_CLUSTERS = 30
-# A gap that chance makes less than once in a million, in standard errors.
-BEYOND_CHANCE = 5
 # A covariate correlated with the outcome beyond this may be the outcome under another name.
 NEAR_COPY = 0.99
 
@@ -21,8 +19,8 @@ NEAR_COPY = 0.99
 def assumptions(study: Study, estimand: Estimand) -> Iterator[str]:
     treatment, covariates = quoted(study.treatment_name), some_of(study.covariate_names)
     if study.randomized:
-        yield f"Assumes that chance alone set {treatment}, with the same odds for everyone."
-        yield from _doubt_about_chance(study)
+        whom = "everyone" if study.strata is None else "all who are compared"
+        yield f"Assumes that chance alone set {treatment}, with the same odds for {whom}."
     else:
         yield (
             f"Adjusted for {covariates}. This assumes that they were known before the treatment, "
@@ -61,23 +59,3 @@ def _doubt_about_copies(study: Study) -> Iterator[str]:
                 "was measured after the treatment, it hides the effect: remove it."
             )
             return
-
-
-def _doubt_about_chance(study: Study) -> Iterator[str]:
-    """Names the covariate that goes with the treatment most, if chance could not have done that."""
-    sides = map(study.exposure, range(1, max(len(study.arms), 2)))
-    suspects = []
-    for side in sides:
-        action = (side - side.mean()).astype(np.float32)
-        for feature, values in zip(study.features, study.matrix.T, strict=True):
-            parts = action * (values - values.mean())
-            parts = parts if study.cluster is None else np.bincount(study.cluster, parts)
-            # The larger of the two variances, so that a rare label cannot raise a false alarm.
-            variance = max(parts @ parts, len(action) * action.var() * values.var(), 1e-30)
-            if feature.kind != "average":
-                suspects.append((abs(parts.sum()) / np.sqrt(variance), feature.column))
-    if suspects and max(suspects)[0] > BEYOND_CHANCE:
-        yield (
-            f"Yet {quoted(max(suspects)[1])} differs between the groups by more than chance. "
-            "If it came after the treatment, remove it; if not, the odds were not equal for all."
-        )

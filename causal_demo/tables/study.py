@@ -23,7 +23,7 @@ from causal_demo.tables.features import (
     stack,
 )
 from causal_demo.tables.files.limits import check_cells
-from causal_demo.tables.labels import BLANK, Labels, quoted, some_of
+from causal_demo.tables.labels import BLANK, Labels, quoted, read_labels, some_of
 from causal_demo.tables.roles import column_of, plain_times, read_action, read_outcome
 from causal_demo.words import counted
 
@@ -46,6 +46,8 @@ class Study:
     features: tuple[Feature, ...]
     matrix: Array
     cluster: Integers | None
+    # Groups within which chance gave everyone the same odds.
+    strata: Integers | None
     fold: Integers
     positions: Integers
     randomized: bool
@@ -147,6 +149,7 @@ def make_study(
     control: object = None,
     success: object = None,
     cluster: str | None = None,
+    strata: str | None = None,
     randomized: bool = False,
     seed: int = 0,
 ) -> Study:
@@ -186,6 +189,9 @@ def make_study(
         features=tuple(features),
         matrix=matrix,
         cluster=clusters,
+        strata=None
+        if strata is None
+        else _read_strata(column_of(table, strata))[rows.positions[order]],
         fold=fold,
         positions=rows.positions[order],
         randomized=randomized,
@@ -204,7 +210,7 @@ def _usable_rows(
     no_action = np.isnan(action.values)
     no_outcome = np.isnan(outcome) & ~no_action
     kept = np.flatnonzero(~(no_action | no_outcome))
-    cluster = None if ids is None else _read_clusters(ids.iloc[kept])
+    cluster = None if ids is None else read_clusters(ids.iloc[kept])
     rows = _Rows(kept, action.arms, action.values[kept], outcome[kept], cluster)
     check_contrast(str(given.name), str(result.name), rows.arms, rows.action, rows.outcome, cluster)
     return rows, [
@@ -293,10 +299,15 @@ def _content(column: Column, weight: Floats) -> Array:
     return np.where(np.isnan(column), np.inf, column + 0.0)
 
 
-def _read_clusters(column: pd.Series) -> Integers:
+def read_clusters(column: pd.Series) -> Integers:
     """Rows with the same ID share a number. A row with no ID stands alone."""
     is_text = not pd.api.types.is_numeric_dtype(column)
     # Unlike labels, IDs that differ in case are different IDs.
     ids = column.astype("str").str.strip().replace("", None) if is_text else column
     codes = pd.factorize(ids)[0]
     return np.where(codes == BLANK, codes.max() + np.cumsum(codes == BLANK), codes)
+
+
+def _read_strata(column: pd.Series) -> Integers:
+    """A blank is a stratum too."""
+    return read_labels(column).codes - BLANK

@@ -9,10 +9,13 @@ import pandas as pd
 from pandas.api.types import is_datetime64_any_dtype, is_numeric_dtype
 
 from causal_demo.tables.files.columns import is_named_as_id
-from causal_demo.tables.labels import label_key
+from causal_demo.tables.labels import NO, YES, label_key, words_among_numbers
+from causal_demo.tables.times import as_times
 
 MOST_LABELS = 20
 SAMPLE_ROWS = 20_000
+# A column whose values have more rows than this each is taken to name something else than people.
+MOST_ROWS_EACH = 15
 
 
 def _vocabulary(words: str) -> list[str]:
@@ -110,13 +113,23 @@ def suggest_outcome(table: pd.DataFrame, action: str | None) -> str | None:
 def suggest_control(labels: Iterable[str]) -> str | None:
     """The label that means that nothing was done."""
     labels = list(labels)
+    if no := _denial(labels):
+        return no
     return _best([label for label in labels if not re.search(r"\d\.\d*[1-9]", label)], _NOTHING)
 
 
 def suggest_success(labels: Iterable[str]) -> str | None:
     labels = list(labels)
-    positive = [label for label in labels if not _named(label, _NEGATIONS)]
+    no = _denial(labels)
+    positive = [label for label in labels if label != no and not _named(label, _NEGATIONS)]
     return positive[0] if len(positive) == 1 < len(labels) else _best(positive, _SUCCESS)
+
+
+def _denial(labels: list[str]) -> str | None:
+    """Of a yes and a no, the no."""
+    noes = [label for label in labels if label_key(label) in NO]
+    yeses = [label for label in labels if label_key(label) in YES]
+    return noes[0] if len(noes) == len(yeses) == 1 == len(labels) - 1 else None
 
 
 def suggest_better(outcome: str, success: str | None) -> str:
@@ -129,10 +142,13 @@ def suggest_better(outcome: str, success: str | None) -> str:
 
 
 def suggest_id(table: pd.DataFrame) -> str | None:
-    """The column that says who a row is."""
-    names = [name for name in table if is_named_as_id(str(name))]
-    names = names or [str(name) for name, c in _sample(table).items() if _is_unique_text(c)]
-    return _best(map(str, names), _PEOPLE) or next(map(str, names), None)
+    """The column that says who a row is. One that many rows share is a shop or a campaign."""
+    sample = _sample(table)
+    names = [str(n) for n, c in sample.items() if is_named_as_id(str(n)) or _is_unique_text(c)]
+    distinct = {name: table[name].nunique() for name in names}
+    names = [name for name in names if distinct[name] * MOST_ROWS_EACH >= len(table)]
+    people = _best(names, _PEOPLE)
+    return people or max(names, key=lambda name: distinct[name], default=None)
 
 
 def suggest_cluster(table: pd.DataFrame) -> str | None:
@@ -194,7 +210,8 @@ def as_labels(column: pd.Series) -> pd.Series:
 
 def _is_unique_text(column: pd.Series) -> bool:
     is_text = not (is_numeric_dtype(column) or is_datetime64_any_dtype(column))
-    return is_text and column.nunique() > max(MOST_LABELS, 0.9 * column.count())
+    is_unique = is_text and column.nunique() > max(MOST_LABELS, 0.9 * column.count())
+    return is_unique and not words_among_numbers(column)[0] and as_times(column) is None
 
 
 def _by_kind(name: str, column: pd.Series) -> str | None:

@@ -186,13 +186,15 @@ def test_a_confounder_as_strong_as_the_hidden_one_covers_the_bias():
     assert 0.9 < bound / (blind.effect().value - 1) < 1.6
 
 
-def test_blank_rows_and_a_false_claim_of_randomness_are_noted():
+def test_blank_rows_are_noted_and_a_false_claim_of_randomness_is_not_taken():
     table = campaign(1_000)
     table.loc[:2, "y"], table.loc[2:3, "w"] = np.nan, np.nan
-    notes = " ".join(run(table, randomized=True).notes)
+    with pytest.raises(DataError, match="“age” differs"):
+        run(table, randomized=True)
+    notes = " ".join(run(table, randomized=True, as_is=["age"]).notes)
     assert "2 rows in which “w” is blank" in notes
     assert "2 rows in which “y” is blank" in notes
-    assert "Yet “age” differs" in notes
+    assert "the odds were not the same for all" in notes
 
 
 @pytest.mark.parametrize("rows", [4, 7, 30])

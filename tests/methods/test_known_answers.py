@@ -80,6 +80,7 @@ def test_a_category_coded_as_a_number_is_not_forced_onto_a_line():
     assert result.effects.raw[1] == near(4.57)
 
 
+@pytest.mark.filterwarnings("ignore:“region”")
 def test_one_row_or_a_new_region_is_predicted_like_any_other():
     lifts = {"N": 1, "S": 3, "W": 8}
     table = repeated("region w y", *[(r, w, 10 + w * lifts[r]) for r in lifts for w in (0, 1)])

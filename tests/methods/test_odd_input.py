@@ -10,7 +10,7 @@ from causal_demo.tables.features import encode
 from causal_demo.tables.study import make_study
 from tests.methods.studies import campaign
 
-TABLE = campaign(300)
+TABLE = campaign(300, chance=lambda people: 0.5)
 DAYS = pd.Series(pd.date_range("2024-01-01", periods=300)).mask(TABLE.spend.isna())
 TIMES = {
     "Python dates": DAYS.dt.date,
@@ -94,7 +94,8 @@ def test_an_infinite_cost_is_refused(plain):
         plain.recommend(TABLE, costs=np.inf)
 
 
-def test_a_covariate_that_copies_the_outcome_is_named(one_refused):
-    result = analyze(TABLE.assign(bill=1.2 * TABLE.y), "w", "y", covariates=["bill"])
+def test_a_covariate_that_nearly_copies_the_outcome_is_named(one_refused):
+    bill = 1.2 * TABLE.y + 0.2 * np.sin(TABLE.index)
+    result = analyze(TABLE.assign(bill=bill), "w", "y", covariates=["bill"])
     assert any("“bill” is almost a copy of “y”" in note for note in result.notes)
     assert not any("copy" in note for note in one_refused.notes)

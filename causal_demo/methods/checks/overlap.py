@@ -118,7 +118,10 @@ def judge_comparison(
             + (" Check that chance alone chose them." if study.randomized else ""),
         )
     if study.randomized:
-        return Verdict("Yes.", "You said that chance chose the groups, so they compare fairly.")
+        return Verdict(
+            "Yes.",
+            "You said that chance chose the groups, and nothing in the table says otherwise.",
+        )
     return Verdict(
         "Yes, as far as your columns show.",
         f"{compared} a comparison, and once weighted the groups look alike on what was recorded.",

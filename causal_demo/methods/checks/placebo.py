@@ -36,4 +36,4 @@ def placebo_question(question: Question, study: Study, earlier: pd.Series) -> Qu
     labels = [] if question.success is None else read_labels(earlier).keys
     has_same_labels = len(labels) <= 2 and label_key(question.success) in labels
     success = question.success if has_same_labels else None
-    return replace(question, outcome=name, covariates=others, success=success, blank_is_zero=False)
+    return replace(question, outcome=name, covariates=others, success=success)

@@ -34,9 +34,11 @@ from causal_demo.methods.estimate import Estimate
 from causal_demo.methods.models.effects import EffectModel
 from causal_demo.methods.notes import assumptions
 from causal_demo.methods.progress import Progress, portion
-from causal_demo.methods.question import Estimand, Question, rows_by_arm
+from causal_demo.methods.question import Estimand, Question
+from causal_demo.methods.review.finding import Finding
+from causal_demo.methods.review.missing import judge_bounds
+from causal_demo.methods.review.new_rows import NewRows, read_new_rows
 from causal_demo.once import Once
-from causal_demo.tables.features import encode
 from causal_demo.tables.roles import column_of
 from causal_demo.tables.study import Study
 
@@ -129,18 +131,30 @@ class Analysis(Result):
 
     @property
     def abilities(self) -> frozenset[Ability]:
-        always = frozenset[Ability]({"outliers", "placebo", "plan", "segments"})
-        return always if self.study.randomized else always | {"benchmark"}
+        has: dict[Ability, bool] = {
+            "outliers": True,
+            "placebo": not self.inputs.case.is_counted,
+            "benchmark": not self.study.randomized,
+            "plan": self.trusted,
+            "segments": self.trusted,
+        }
+        return frozenset(ability for ability in has if has[ability])
 
     @cached_property
     def notes(self) -> list[str]:
         taken_on_trust = assumptions(self.study, self.question.estimand)
-        return [*self.study.notes, *self._own_notes(), *taken_on_trust]
+        doubts = [finding.text for finding in self.doubts]
+        others = [finding.text for finding in self.findings if finding.ending != "withheld"]
+        return [*doubts, *others, *self.study.notes, *self._own_notes(), *taken_on_trust]
 
     @cached_property
+    def findings(self) -> list[Finding]:
+        return judge_bounds(self.inputs.case, {arm: self.effect(arm) for arm in self.arms})
+
+    @property
     def rows(self) -> list[tuple[str, int, int]]:
         """Each group's label, its rows kept and its rows left out for a blank."""
-        return rows_by_arm(self.table, self.question)
+        return list(self.inputs.case.tally)
 
     def effect(self, arm: object = None) -> Estimate:
         place = self._place(arm)
@@ -164,21 +178,17 @@ class Analysis(Result):
 
     def predict(self, table: pd.DataFrame, progress: Progress | None = None) -> pd.DataFrame:
         """Each row's own expected effect of each arm: a guess, where `comparable` is false."""
-        matrix = encode(self.study.features, table)
-        if self.study.features and len(table):
-            rivals = self._rival_effects(matrix)
-            models = self._effect_models(progress).items()
-            effects = [model.predict(matrix, rivals[:, place]) for place, model in models]
-        else:
-            effects = [np.full(len(table), value) for value in self.effects["estimate"]]
-        return self._by_arm(np.column_stack(effects), table.index)
+        new = self._read(table)
+        new.warn()
+        return self._predict(new, progress)
 
     def comparable(self, table: pd.DataFrame) -> pd.DataFrame:
         """Whether the study holds people like each row both in each arm and in the control."""
-        matrix = encode(self.study.features, table)
-        if not len(table):
-            return self._by_arm(np.empty((0, len(self.arms)), dtype=bool), table.index)
-        return self._by_arm(self._comparable(matrix)[:, list(self.contrasts)], table.index)
+        return self._compare(self._read(table))
+
+    def unlike(self, table: pd.DataFrame) -> list[Finding]:
+        """Each column in which some of these rows are unlike any that were studied."""
+        return [found.finding for found in self._read(table).unlike]
 
     def held_out_effects(self, progress: Progress | None = None) -> pd.DataFrame:
         """Each analysed row's effect by models that never saw it; NaN with no comparison."""
@@ -205,16 +215,21 @@ class Analysis(Result):
     def likeliest_confounder(self, arm: object = None) -> str:
         """The covariate that goes most with both the action and the outcome."""
         place = self._place(arm)
-        return self._once(("confounder", place), lambda: likeliest_confounder(self.study, place))
+        name = self._once(("confounder", place), lambda: likeliest_confounder(self.study, place))
+        return self.inputs.case.reading.source_of(name)
 
     def benchmark(
         self, covariate: str, arm: object = None, progress: Progress | None = None
     ) -> Strength:
         """How strong a confounder a known covariate is. It refits the models without it."""
-        place, name = self._place(arm), str(column_of(self.table, covariate).name)
+        place, reading = self._place(arm), self.inputs.case.reading
+        name = reading.source_of(str(column_of(self.inputs.case.table, covariate).name))
 
         def strengths() -> dict[int, Strength]:
-            blind = self.fit(replace(self.inputs, study=self.study.without(name)), progress)
+            study = self.study.without(name)
+            for derived in (n for n in study.covariate_names if reading.source_of(n) == name):
+                study = study.without(derived)
+            blind = self.fit(replace(self.inputs, study=study), progress)
             return {
                 k: strength_of(known, blind._contrast(k, self.question.estimand))
                 for k, known in self.contrasts.items()
@@ -226,14 +241,17 @@ class Analysis(Result):
         self, earlier: str, arm: object = None, progress: Progress | None = None
     ) -> PlaceboCheck:
         """The same analysis on an outcome from before the action. It should find nothing."""
-        column, label = column_of(self.table, earlier), self.arms[self._position(arm)]
+        if not self.can("placebo"):
+            raise DataError(
+                "A placebo test needs a row for each person, and these rows are counts."
+            )
+        case = self.inputs.case
+        column, label = column_of(case.table, earlier), self.arms[self._position(arm)]
 
         def checks() -> dict[Hashable, PlaceboCheck]:
-            question = placebo_question(self.question, self.study, column)
-            table = self.table.iloc[np.sort(self.study.positions)]
-            inputs = replace(
-                self.inputs, table=table, question=question, study=question.study(table)
-            )
+            question = placebo_question(case.question, self.study, column)
+            study = question.study(case.table.iloc[np.sort(self.study.positions)])
+            inputs = replace(self.inputs, study=study)
             test, is_known = self.fit(inputs, progress), column.name in self.study.covariate_names
             return {
                 k: PlaceboCheck(test.effect(k), test.study.is_yes_no, is_known) for k in test.arms
@@ -270,15 +288,16 @@ class Analysis(Result):
         an `identifier`, a customer is listed once, by the newest rows if `when` names a time.
         """
         sign = self.question.sign
+        self._check_advisable(table)
         gains = self._gains(table, sign, score)
         if table is None:
             table = self.table
             # Rows that were left out for a blank are as good as new.
             unseen = np.ones(len(table), dtype=bool)
-            unseen[self.study.positions] = False
+            unseen[self._positions] = False
             if unseen.any():
                 gains.loc[unseen] = self._gains(table[unseen], sign, score).to_numpy()
-            known = [*self.study.covariate_names, *filter(None, [score])]
+            known = [*self.question.covariates, *filter(None, [score])]
             gains = dealt_afresh(gains, table, [str(column_of(table, n).name) for n in known])
         gains = gains if arm is None else gains.iloc[:, [self._position(arm)]]
         return contact_list(
@@ -354,16 +373,48 @@ class Analysis(Result):
     def _needs_arms(self) -> NoReturn:
         raise DataError("This needs a treatment with arms, not an amount. Name a control.")
 
+    def _check_advisable(self, table: pd.DataFrame | None) -> None:
+        self._require_trust()
+        if table is not None:
+            self._read(table).refuse_if_wholly_unlike()
+        elif self.inputs.case.is_counted:
+            raise DataError(
+                "Each row here is many people. For advice on each, give a table of them."
+            )
+
     def _gains(self, table: pd.DataFrame | None, sign: int, score: str | None) -> pd.DataFrame:
         """The gains to act on: for new rows, or held out. NaN where there is no comparison."""
         if table is not None:
-            return sign * self.predict(table).where(self.comparable(table))
+            new = self._read(table)
+            return sign * self._predict(new).where(self._compare(new))
         if self.study.features:
             return sign * self.held_out_effects()
         averages = zip(self.contrasts, self.effects["estimate"], strict=True)
         return sign * self._in_table_order(
             {k: np.full(len(self.study.fold), v) for k, v in averages}
         )
+
+    def _read(self, table: pd.DataFrame) -> NewRows:
+        return read_new_rows(self.inputs.case, self.study, table)
+
+    def _predict(self, new: NewRows, progress: Progress | None = None) -> pd.DataFrame:
+        if self.study.features and len(new.index):
+            rivals, models = self._rival_effects(new.matrix), self._effect_models(progress)
+            effects = [model.predict(new.matrix, rivals[:, k]) for k, model in models.items()]
+        else:
+            effects = [np.full(len(new.index), value) for value in self.effects["estimate"]]
+        return self._by_arm(np.column_stack(effects), new.index)
+
+    def _compare(self, new: NewRows) -> pd.DataFrame:
+        if not len(new.index):
+            return self._by_arm(np.empty((0, len(self.arms)), dtype=bool), new.index)
+        found = self._comparable(new.matrix)[:, list(self.contrasts)]
+        return self._by_arm(found & new.is_alike[:, None], new.index)
+
+    @cached_property
+    def _positions(self) -> Integers:
+        """For each row of the study, its position in the table."""
+        return self.inputs.case.rows[self.study.positions]
 
     def _effect_models(self, progress: Progress | None = None) -> dict[int, EffectModel]:
         if not self.study.features:
@@ -392,14 +443,14 @@ class Analysis(Result):
                 "These values are in another order than the table's rows. Match them with "
                 "`.reindex(table.index)`, or use `.to_numpy()` to take them as they stand."
             )
-        return pd.Series(values).iloc[self.study.positions]
+        return pd.Series(values).iloc[self._positions]
 
     def _in_table_order(self, by_place: Mapping[int, Floats]) -> pd.DataFrame:
         """Values given for the study's rows, as the table's; NaN where there is no comparison."""
         values = np.full((len(self.table), len(by_place)), np.nan)
         for column, (place, own) in enumerate(by_place.items()):
             rows = self._contrast(place, "ate").rows
-            values[self.study.positions[rows], column] = own[rows]
+            values[self._positions[rows], column] = own[rows]
         return self._by_arm(values, self.table.index)
 
     def _by_arm(self, values: Array, index: pd.Index) -> pd.DataFrame:

@@ -21,6 +21,7 @@ from causal_demo.methods.designs.protocol import Ability
 from causal_demo.methods.models.outcomes import OutcomeModels
 from causal_demo.methods.progress import Progress, portion
 from causal_demo.methods.question import Estimand
+from causal_demo.methods.review.case import centred_within
 from causal_demo.tables.labels import quoted
 from causal_demo.tables.study import Study
 from causal_demo.words import Verdict, percent
@@ -60,6 +61,8 @@ class AmountAnalysis(Analysis):
             )
         learning = portion(progress, "Learning the outcome", 0.5, 1)
         outcome = _residual(study, study.outcome, inputs.models.outcome, learning)
+        if study.strata is not None:
+            outcome = centred_within(outcome, study.strata)
         return cls(inputs, Residuals(action, outcome, np.ones(len(action), dtype=bool)))
 
     @property
@@ -86,6 +89,8 @@ class AmountAnalysis(Analysis):
         return f"one more unit of {quoted(self.treatment_name)}"
 
     def comparison(self, arm: object = None) -> Verdict:
+        if not self.trusted:
+            return Verdict("No.", self.doubts[0].text)
         if self.study.randomized:
             return Verdict("Yes, if chance set the amounts.", "They then compare like with like.")
         free = self.residuals.action.var() / self.study.action.var()
@@ -107,6 +112,7 @@ class AmountAnalysis(Analysis):
         score: str | None = None,
         progress: Progress | None = None,
     ) -> AmountPlan:
+        self._require_trust()
         name, given, sign = self.treatment_name, self.study.action, self.question.sign
         return AmountPlan.of(name, given, self.dose_curve(), self.gain(arm), sign, terms)
 
@@ -161,6 +167,8 @@ def _residual(
 
 def _free_part(inputs: Inputs, values: Floats, progress: Progress | None = None) -> Floats:
     """The same for the amount, or a function of it, which chance may have set."""
+    if inputs.study.strata is not None:
+        return centred_within(values, inputs.study.strata)
     if inputs.study.randomized:
         return np.asarray(values - values.mean())
     return _residual(inputs.study, values, inputs.models.treatment, progress)

@@ -37,12 +37,13 @@ from causal_demo.methods.designs.adjusted import Analysis
 from causal_demo.methods.designs.inputs import Inputs
 from causal_demo.methods.designs.protocol import Ability
 from causal_demo.methods.designs.scores import Scores
+from causal_demo.methods.designs.strata import known_odds
 from causal_demo.methods.estimate import Estimate, estimate_mean
 from causal_demo.methods.models.outcomes import OutcomeModels
 from causal_demo.methods.models.propensities import PropensityModels
 from causal_demo.methods.progress import Progress, portion
 from causal_demo.methods.question import Estimand
-from causal_demo.tables.features import encode
+from causal_demo.methods.review.new_rows import NewRows
 from causal_demo.tables.labels import label_key, quoted, read_labels
 from causal_demo.tables.roles import column_of
 from causal_demo.tables.study import Study
@@ -73,10 +74,8 @@ class ArmsAnalysis(Analysis):
         if study.features:
             learning = portion(progress, "Learning the outcome", 0.35 if chances else 0, 1)
             outcomes = OutcomeModels.fit(study, study.outcome, models.outcome, learning)
-        shape = (len(study.action), len(study.arms))
-        means = np.bincount(study.action, study.outcome) / np.bincount(study.action)
-        predictions = outcomes.held_out if outcomes else np.broadcast_to(means, shape)
-        propensities = chances.held_out if chances else np.broadcast_to(shares_of(study), shape)
+        predictions, propensities = known_odds(study, outcomes.held_out if outcomes else None)
+        propensities = chances.held_out if chances else propensities
         return cls(
             inputs, Scores(study, predictions, propensities, find_gaps(study)), outcomes, chances
         )
@@ -85,11 +84,11 @@ class ArmsAnalysis(Analysis):
     def abilities(self) -> frozenset[Ability]:
         has: dict[Ability, bool] = {
             "ranking": True,
-            "recommend": True,
+            "recommend": self.trusted,
             "balance": bool(self.study.features),
             # In a lottery everyone had the same odds, so there is no overlap to draw.
             "overlap": self.chances is not None,
-            "best_mix": len(self.arms) > 1,
+            "best_mix": self.trusted and len(self.arms) > 1 and not self.inputs.case.is_counted,
         }
         return super().abilities | {ability for ability in has if has[ability]}
 
@@ -121,6 +120,8 @@ class ArmsAnalysis(Analysis):
         return f"{quoted(self.treatment_name)} = {key if isinstance(arm, float) else arm}"
 
     def comparison(self, arm: object = None) -> Verdict:
+        if not self.trusted:
+            return Verdict("No.", self.doubts[0].text)
         place = self._place(arm)
         return judge_comparison(
             self.study,
@@ -141,10 +142,6 @@ class ArmsAnalysis(Analysis):
             return balance_table(self.study, weights, place)
 
         return self._once(("balance", place), gaps).copy()
-
-    def predict(self, table: pd.DataFrame, progress: Progress | None = None) -> pd.DataFrame:
-        effects = super().predict(table, progress)
-        return effects.clip(-1, 1) if self.study.is_yes_no else effects
 
     def ranking(
         self,
@@ -173,6 +170,7 @@ class ArmsAnalysis(Analysis):
         score: str | None = None,
         progress: Progress | None = None,
     ) -> ContactPlan:
+        self._require_trust()
         label = self.arms[self._position(arm)]
         return ContactPlan.of(self.targeting(arm, score, progress), label, terms)
 
@@ -186,6 +184,9 @@ class ArmsAnalysis(Analysis):
         score: str | None = None,
     ) -> pd.Series:
         sign, terms = self._terms(costs, margin, budget)
+        self._check_advisable(table)
+        if table is not None:
+            self._read(table).warn()
         gains = self._gains(table, sign, score)
         order = np.arange(len(gains))
         if budget < np.inf:
@@ -236,6 +237,10 @@ class ArmsAnalysis(Analysis):
         capped = replace(self.scores, study=study, predictions=predictions)
         return capped.contrast(place, self.question.estimand)
 
+    def _predict(self, new: NewRows, progress: Progress | None = None) -> pd.DataFrame:
+        effects = super()._predict(new, progress)
+        return effects.clip(-1, 1) if self.study.is_yes_no else effects
+
     def _residuals(self, place: int) -> Residuals:
         return self.scores.residuals(place)
 
@@ -275,10 +280,10 @@ class ArmsAnalysis(Analysis):
     def _untreated_outcomes(self, table: pd.DataFrame | None) -> Floats:
         if table is None:
             held_out = np.full(len(self.table), np.nan)
-            held_out[self.study.positions] = self.scores.predictions[:, 0]
+            held_out[self._positions] = self.scores.predictions[:, 0]
             return held_out
         assert self.outcomes is not None
-        return self.outcomes.predict(encode(self.study.features, table))[:, 0]
+        return self.outcomes.predict(self._read(table).matrix)[:, 0]
 
     def _targeting(
         self, place: int, sign: int, score: str | None, progress: Progress | None = None

@@ -6,6 +6,7 @@ import pandas as pd
 from sklearn.base import BaseEstimator
 
 from causal_demo.methods.question import Question
+from causal_demo.methods.review.case import Case
 from causal_demo.tables.study import Study
 
 
@@ -19,7 +20,10 @@ class Models:
 
 @dataclass(frozen=True)
 class Inputs:
+    """`table` and `question` are as the user gave them. The `study` is made of the `case`."""
+
     table: pd.DataFrame
     question: Question
+    case: Case
     study: Study
     models: Models

@@ -9,6 +9,7 @@ import pandas as pd
 
 from causal_demo.errors import DataError
 from causal_demo.methods.estimate import Estimate
+from causal_demo.methods.review.finding import Finding
 from causal_demo.tables.labels import label_key, quoted, some_of
 from causal_demo.words import Verdict
 
@@ -51,7 +52,12 @@ class Result(ABC):
     @property
     @abstractmethod
     def notes(self) -> Sequence[str]:
-        """Sentences on what was left out or mended, and on what is assumed."""
+        """Sentences on any `doubts` first; then on what was mended, left out or assumed."""
+
+    @property
+    @abstractmethod
+    def findings(self) -> Sequence[Finding]:
+        """What the review of the table mended, noted or could not mend."""
 
     @abstractmethod
     def effect(self, arm: object = None) -> Estimate:
@@ -73,6 +79,16 @@ class Result(ABC):
         """Whether the method of this name has an answer for this result."""
         return ability in self.abilities
 
+    @property
+    def doubts(self) -> list[Finding]:
+        """The reasons why the answer cannot be trusted, if there are any."""
+        return [finding for finding in self.findings if finding.ending == "withheld"]
+
+    @property
+    def trusted(self) -> bool:
+        """False where the data shows that the answer may be wrong, and nothing can mend it."""
+        return not self.doubts
+
     @cached_property
     def effects(self) -> pd.DataFrame:
         """Per arm: the `raw` figure, the `estimate`, its `std_error`, `low` and `high`."""
@@ -84,7 +100,12 @@ class Result(ABC):
     def treatment_name(self) -> str: ...
 
     def __repr__(self) -> str:
-        return "\n".join([self.effects.to_string(), "", *self.notes])
+        warnings = [f"Not to be trusted. {doubt.with_options()}" for doubt in self.doubts]
+        return "\n".join([*warnings, self.effects.to_string(), "", *self.notes[len(warnings) :]])
+
+    def _require_trust(self) -> None:
+        if not self.trusted:
+            raise DataError(f"The effect cannot be trusted. {self.doubts[0].text}")
 
     def _position(self, arm: object) -> int:
         """An arm's position in `arms`."""

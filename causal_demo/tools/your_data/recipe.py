@@ -16,15 +16,23 @@ from causal_demo.tables.labels import label_key
 from causal_demo.tables.suggestions import suggest_better
 from causal_demo.tools.your_data.source import Extras, Source
 
+_PAIRED = ("only", "missing")
+
 
 def command(source: Source, question: Question, extras: Extras, terms: Terms) -> str:
     """For a POSIX shell. It writes the report too."""
     names = io.StringIO()
     csv.writer(names, lineterminator="").writerow(question.covariates)
-    options = (
+    options: dict[str, Any] = (
         _given(vars(question)) | {"better": question.better} | vars(source.options) | vars(extras)
     )
     options["covariates"] = names.getvalue() or None
+    if options.pop("blank_is_zero", None) is not None:
+        options["blank_is_zero" if question.blank_is_zero else "blank_is_unknown"] = True
+    repeated = [
+        (name, f"{column}={value}") for name in _PAIRED for column, value in options.pop(name, ())
+    ]
+    repeated += [("as_is", name) for name in options.pop("as_is", ())]
     options["margin"] = f"{terms.margin:.12g}" if terms.margin is not None else None
     options["budget"] = f"{terms.budget:.12g}" if isfinite(terms.budget) else None
     options["currency"] = terms.currency if terms.currency != "$" else None
@@ -32,7 +40,7 @@ def command(source: Source, question: Question, extras: Extras, terms: Terms) ->
     costs += [f"{arm}={cost:.12g}" for arm, cost in terms.costs.items() if cost != terms.cost]
     file = f"./{source.file_name}" if source.file_name.startswith("-") else source.file_name
     words = ["causal-demo", "analyze", file]
-    for name, value in [*options.items(), *(("cost", cost) for cost in costs)]:
+    for name, value in [*options.items(), *repeated, *(("cost", cost) for cost in costs)]:
         flag = f"--{name.replace('_', '-')}"
         words += [] if value is None else [flag] if value is True else [flag, str(value)]
     return shlex.join([*words, "--report", "report.html"])
@@ -48,6 +56,7 @@ def read_flags(given: Mapping[str, Any]) -> tuple[Options, Question, Extras, Ter
     covariates = tuple(name.strip() for names in lists for name in names if name.strip())
     better = given["better"] or suggest_better(given["outcome"], given["success"])
     asked: dict[str, Any] = flags_of(Question) | {"covariates": covariates, "better": better}
+    asked |= {name: tuple(_pair(name, entry) for entry in given[name]) for name in _PAIRED}
     costs: dict[str, float] = {}
     for entry in given["cost"]:
         arm, _, amount = entry.rpartition("=")
@@ -69,7 +78,7 @@ def read_flags(given: Mapping[str, Any]) -> tuple[Options, Question, Extras, Ter
 def python(source: Source, question: Question) -> str:
     reading = "".join(f", {name}={v!r}" for name, v in vars(source.options).items() if v)
     arguments = [
-        f"    {name}={list(value) if isinstance(value, tuple) else value!r},"
+        f"    {name}={_as_argument(name, value)!r},"
         for name, value in _given(vars(question)).items()
     ]
     return "\n".join(
@@ -84,6 +93,19 @@ def python(source: Source, question: Question) -> str:
             "print(result)",
         ]
     )
+
+
+def _pair(option: str, entry: str) -> tuple[str, str]:
+    column, equals, value = entry.rpartition("=")
+    if not equals:
+        raise DataError(f"--{option} takes COLUMN=VALUE, not “{entry}”.")
+    return column, value
+
+
+def _as_argument(name: str, value: Any) -> object:
+    if name in _PAIRED:
+        return {column: [v for c, v in value if c == column] for column, _ in value}
+    return list(value) if isinstance(value, tuple) else value
 
 
 def _given(answers: Mapping[str, object]) -> dict[str, object]:

@@ -18,7 +18,7 @@ def analysis_report(source: Source, result: Analysis, extras: Extras, terms: Ter
     """One HTML file that needs no script and no network. It holds no row of the table."""
     arms = result.arms
     parts: list[tuple[str, list[Block]]] = [("The question", _question(source, result))]
-    for arm in arms:
+    for arm in arms if result.trusted else []:
         the = f"{result.action_name(arm)}: the" if len(arms) > 1 else "The"
         effect: list[Block] = [
             Heading("Can the data answer?"),

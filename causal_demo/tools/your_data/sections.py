@@ -21,6 +21,8 @@ def summary(result: Analysis, extras: Extras, terms: Terms) -> list[Block]:
     """What a reader in a hurry needs: each effect and, given prices, what to do."""
     arms = result.arms
     blocks: list[Block] = [sentences.answer(result, arm) for arm in arms]
+    if not result.trusted:
+        return blocks[:1]
     if terms.has_cost and result.can("best_mix"):
         blocks.append(advice.mix(result, extras.score, terms))
     elif terms.has_cost:

@@ -48,6 +48,10 @@ def answer(result: Analysis, arm: Hashable) -> Verdict:
     effect, units, study = result.effect(arm), units_of(result, arm), result.study
     action, outcome, control = result.action_name(arm), outcome_name(result), result.control
     against = "" if control is None else f" against {result.action_name(control)}"
+    if not result.trusted:
+        return Verdict(
+            f"These rows cannot show what {action} did to {outcome}.", result.doubts[0].text
+        )
     if effect.holds(0):
         return Verdict(
             f"Inconclusive: these rows cannot tell whether {action} raised or lowered {outcome}.",
@@ -66,7 +70,8 @@ def answer(result: Analysis, arm: Hashable) -> Verdict:
     if not study.randomized and not effect.holds(raw):
         fault = "has the wrong sign" if raw * effect.value < 0 else "misleads"
         rest += f" The raw figure, {units(raw)}, {fault}: it compares people who differed anyway."
-    return Verdict(lead, rest)
+    blanks = (finding.text for finding in result.findings if finding.kind == "dropout")
+    return Verdict(lead, " ".join([rest, *blanks]))
 
 
 def hidden_cause(
@@ -157,6 +162,8 @@ def challenges(
     refit: bool = True,
 ) -> dict[str, Verdict]:
     """Without `refit`, a hidden cause is measured by no covariate unless one is named."""
+    if not result.trusted:
+        return {}
     needs_one = refit and result.can("benchmark")
     benchmark = extras.benchmark or (result.likeliest_confounder(arm) if needs_one else None)
     return {

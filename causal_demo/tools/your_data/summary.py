@@ -30,7 +30,7 @@ def summarise(source: Source, result: Analysis, extras: Extras, terms: Terms) ->
             "verdict": str(sentences.answer(result, arm)),
             "checks": {question: str(verdict) for question, verdict in checks.items()},
         }
-        if terms.has_cost:
+        if terms.has_cost and result.can("plan"):
             decision = advice.what_to_do(result, arm, extras.score, terms)
             effects[str(arm)]["decision"] = str(decision)
             effects[str(arm)]["responds"] = str(advice.who_responds(result, arm))
@@ -39,6 +39,16 @@ def summarise(source: Source, result: Analysis, extras: Extras, terms: Terms) ->
         "question": sentences.title(result),
         "better": result.question.better,
         "design": result.design,
+        "trusted": result.trusted,
+        "findings": [
+            {
+                "kind": f.kind,
+                "ending": f.ending,
+                "columns": f.columns,
+                "text": f.with_options(as_flags=True),
+            }
+            for f in result.findings
+        ],
         "effects": effects,
         **({"best_mix": str(advice.mix(result, extras.score, terms))} if has_mix else {}),
         "rows": {label: {"kept": kept, "left_out": out} for label, kept, out in result.rows},
@@ -48,8 +58,16 @@ def summarise(source: Source, result: Analysis, extras: Extras, terms: Terms) ->
 
 def as_text(result: Analysis, found: dict[str, Any]) -> str:
     table = result.effects.to_string(float_format="{:,.5g}".format, index_names=False)
-    paragraphs = [found["question"], table]
-    for effect in found["effects"].values():
+    paragraphs = [found["question"]]
+    paragraphs += [
+        fill(
+            f"No answer can be trusted. {doubt.with_options(as_flags=True)}",
+            WIDTH,
+            break_on_hyphens=False,
+        )
+        for doubt in result.doubts
+    ] or [table]
+    for effect in found["effects"].values() if result.trusted else []:
         checks = {"Can the data answer?": effect["comparison"], **effect["checks"]}
         if "decision" in effect:
             checks["What should you do?"] = effect["decision"]

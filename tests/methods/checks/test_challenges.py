@@ -35,7 +35,7 @@ def test_the_outcome_is_no_placebo():
 def test_a_few_whales_are_found_out_even_at_one_price(whales):
     table = customers(500)
     table.loc[table.index[table["sent"] == 1][: len(whales)], "noise"] = whales
-    check = analyze(table, "sent", "noise", randomized=True).outliers()
+    check = analyze(table, "sent", "noise", randomized=True, as_is=["noise"]).outliers()
     assert check.carries
     assert check.capped.holds(0)
 

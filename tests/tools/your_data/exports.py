@@ -8,11 +8,14 @@ COVARIATES = ("**x**", "a.b[0]", 'it\'s, "odd"')
 CONTROL, OFFER = "holdout", "=SUM(A1) ![i](x.png)"
 
 
-def awkward_export(rows=1500, seed=0):
-    """The offer adds 4 where the first covariate is positive, and nothing elsewhere."""
+def awkward_export(rows=1500, seed=0, lean=0.2):
+    """The offer adds 4 where the first covariate is positive, and nothing elsewhere.
+
+    With no `lean`, it went by lottery.
+    """
     stream = np.random.default_rng(seed)
     known = stream.normal(size=(3, rows)).round(3)
-    sent = stream.random(rows) < 0.5 + 0.2 * np.tanh(known[1])
+    sent = stream.random(rows) < 0.5 + lean * np.tanh(known[1])
     spend = 10 + known[1] + 4 * sent * (known[0] > 0) + stream.normal(size=rows)
     return pd.DataFrame(
         {

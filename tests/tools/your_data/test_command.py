@@ -69,7 +69,7 @@ def test_the_report_is_inert_and_its_command_and_code_reproduce_it():
         (["my export.csv", *ROLES[:4], "--randomized"], "control"),
         (["my export.csv", *ROLES, "--covariates", "clickd"], "Did you mean “clicked”"),
         (["my export.csv", *ROLES, "--randomized", "--placebo", "last"], "no column"),
-        (["my export.csv", *ROLES, "--randomized", "--cost", "sms=1"], "no action “sms”"),
+        (["my export.csv", *ROLES, *COVARIATES, "--cost", "sms=1"], "no action “sms”"),
         (["my export.csv", *ROLES, "--randomized", "--margin", "-1"], "from 0 up"),
         (["my export.csv", *ROLES, "--randomized", "--report", "my export.csv"], "overwrite"),
         (["my export.csv", *ROLES, "--randomized", "--report", "no/r.html"], "Cannot write"),
@@ -99,7 +99,7 @@ def test_the_report_says_which_way_it_counts_churn(flags, aim, advice):
 
 
 def test_output_is_utf8_whatever_the_code_page():
-    arguments = ["analyze", "my export.csv", *ROLES[:-1], OFFER, "--randomized"]
+    arguments = ["analyze", "my export.csv", *ROLES[:-1], OFFER, *COVARIATES]
     result = CliRunner(charset="cp1252").invoke(main, arguments, catch_exceptions=False)
     assert "\N{MINUS SIGN}" in result.stdout_bytes.decode()
 

@@ -9,7 +9,8 @@ from causal_demo import read_table
 from causal_demo.methods.analysis import answer
 from causal_demo.methods.decisions.contacts import UNKNOWN
 from causal_demo.methods.decisions.terms import Terms
-from causal_demo.methods.question import BLANK, Question, rows_by_arm
+from causal_demo.methods.question import BLANK, Question
+from causal_demo.methods.review.opening import open_case, tallied
 from causal_demo.tables.exports import to_csv, to_excel
 from causal_demo.tools.your_data import advice, sentences
 from causal_demo.tools.your_data.page.prices import price_sliders
@@ -98,7 +99,7 @@ def test_a_customer_is_listed_once_by_the_newest_row_or_else_the_average(
 
 @pytest.mark.parametrize(("identifier", "covariates"), [("customer_id", ("keen",)), (None, ())])
 def test_a_budget_gives_the_same_list_in_any_order_of_the_file(identifier, covariates):
-    table = awkward_export().round({OUTCOME: 0})
+    table = awkward_export(lean=0).round({OUTCOME: 0})
     table["keen"], table["tags"] = table[COVARIATES[0]] > 0, [["a", "b"]] * len(table)
     question = replace(QUESTION, covariates=covariates, randomized=True)
     ours, theirs = (
@@ -146,7 +147,7 @@ def test_noise_is_called_inconclusive_and_no_ground_for_targeting(no_effect):
 def test_blanks_mean_what_the_user_says_they_mean():
     table = pd.DataFrame({"mail": ["a", "a", "a", None, None], "spend": [5, None, 1, None, 2]})
     question = Question("mail", "spend", BLANK, randomized=True)
-    assert rows_by_arm(table, question) == [(BLANK, 1, 1), ("a", 2, 1)]
+    assert tallied(open_case(table, question)).tally == ((BLANK, 1, 1), ("a", 2, 1))
     found = answer(table, replace(question, blank_is_zero=True))
     assert found.effect("a").value == pytest.approx(2 - 1)
     assert "2 blanks in “spend” as zero" in " ".join(found.notes)
@@ -154,7 +155,7 @@ def test_blanks_mean_what_the_user_says_they_mean():
 
 @pytest.mark.parametrize("unit", [1e-4, 1, 1e6])
 def test_the_sliders_reach_past_break_even_in_any_units(unit):
-    table = awkward_export()
+    table = awkward_export(lean=0)
     table[OUTCOME] *= unit
     found = answer(table, replace(QUESTION, covariates=(), randomized=True))
     sliders = price_sliders(found, OFFER, Terms(1, costs={OFFER: 0}))

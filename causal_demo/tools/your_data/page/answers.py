@@ -2,17 +2,20 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from math import inf
 from typing import Any
 
 import pandas as pd
+import streamlit as st
 
 from causal_demo.errors import DataError
 from causal_demo.methods.decisions.terms import Terms
 from causal_demo.methods.question import BLANK, Question
 from causal_demo.tables import suggestions as suggest
-from causal_demo.tables.labels import label_key, quoted
+from causal_demo.tables.labels import label_key, quoted, words_among_numbers
 from causal_demo.tables.roles import FEWEST_AMOUNTS, MOST_ARMS
+from causal_demo.tools.your_data.dialogue import Dialogue, Look, converse, look
 from causal_demo.tools.your_data.page.session import Session
 from causal_demo.tools.your_data.page.widgets import chosen
 from causal_demo.tools.your_data.source import Extras
@@ -72,14 +75,16 @@ class Answers:
     def control(self, action: str) -> str | None:
         options = self.controls(action)
         usual = AN_AMOUNT if AN_AMOUNT in options else suggest.suggest_control(self.labels(action))
-        usual = usual or (BLANK if BLANK in options else None)
+        # Beside two labels or more, blanks are likelier to be gaps than to be the control.
+        usual = usual or (BLANK if options[1:] == [BLANK] else None)
         return chosen(self.session, ("control", action), options, usual)
 
     def successes(self, outcome: str) -> list[str]:
         """None to choose from where the outcome is a quantity."""
         labels = self.labels(outcome)
         is_quantity = self.table[outcome].dtype.kind in "iuf" and not set(labels) <= {"0", "1"}
-        return [] if is_quantity else labels
+        words = len(labels) > 2 and words_among_numbers(pd.Series(labels))[0]
+        return [] if is_quantity or (words and len(labels) - len(words) > 2) else labels
 
     def success(self, outcome: str) -> str | None:
         options = self.successes(outcome)
@@ -103,6 +108,22 @@ class Answers:
         }
 
     def question(self) -> Question:
+        return self.dialogue().question
+
+    def dialogue(self) -> Dialogue:
+        """The engine's review of the table, with the user's answers to it so far."""
+
+        def review(question: Question) -> Look:
+            with st.spinner("Checking the table…"):
+                return look(self.table, question)
+
+        def look_at(question: Question) -> Look:
+            return self.session.once(("review", question), partial(review, question))
+
+        return converse(self.form(), self.session.answers, look_at)
+
+    def form(self) -> Question:
+        """The question as the form alone puts it."""
         action, outcome, said = self.action, self.outcome, self.session.answers
         if action is None or outcome is None:
             raise DataError("Choose the column with the action and the column with the outcome.")
@@ -119,7 +140,7 @@ class Answers:
             self.cluster,
             randomized,
             "ate" if is_amount or randomized else said.get("estimand", "ate"),
-            blank_is_zero=bool(self.blanks(outcome) and said.get("blank_is_zero")),
+            blank_is_zero=said.get(("blank_is_zero", outcome)) if self.blanks(outcome) else None,
             better=self.better(outcome),
         )
 

@@ -12,7 +12,7 @@ from causal_demo.methods.designs.adjusted import Analysis
 from causal_demo.reports.blocks import Aside, Heading
 from causal_demo.tables.exports import to_csv, to_excel
 from causal_demo.tables.labels import label_key
-from causal_demo.tables.suggestions import suggest_time
+from causal_demo.tables.suggestions import suggest_id, suggest_time
 from causal_demo.tools.your_data import advice, sections, sentences
 from causal_demo.tools.your_data.page.answers import Answers
 from causal_demo.tools.your_data.page.prices import Prices, price_sliders
@@ -34,7 +34,7 @@ from causal_demo.ui.live.channel import answer_request, read_request
 from causal_demo.ui.live.controls import controls
 from causal_demo.ui.live.layout import live_scene
 from causal_demo.ui.privacy import errors_as_notices
-from causal_demo.words import counted
+from causal_demo.words import Verdict, counted
 
 _OPENING = (
     "Whom should you contact next?",
@@ -49,6 +49,10 @@ def decide(answers: Answers) -> None:
     extras, terms = answers.extras(question), answers.terms(question)
     title, standfirst = _OPENING if result.can("ranking") else _AMOUNT_OPENING
     standfirst = f"{standfirst} {sentences.aim(result)}"
+    if not result.can("plan"):
+        elements.opening(title, "")
+        show(Verdict(advice.NO_ADVICE, result.doubts[0].text))
+        return
     if terms.margin is None:
         elements.opening(title, "That depends on what the outcome is worth to you.")
         with st.container(width=420):
@@ -119,11 +123,21 @@ def _list(answers: Answers, result: Analysis, arm: Hashable, terms: Terms) -> No
             return
         describe(session, "newcomers", reading)
         newcomers = reading.table
+        for finding in result.unlike(newcomers):
+            elements.notice(finding.text)
     table = answers.table if newcomers is None else newcomers
     columns = list(table.columns)
     label, blank = "Which column identifies a customer?", "None: keep every row and column"
     identifier = pick(
-        session, "identifier", label, columns, answers.identifier, blank=blank, width=520
+        session,
+        "identifier",
+        label,
+        columns,
+        answers.identifier
+        if newcomers is None or answers.identifier in columns
+        else suggest_id(table),
+        blank=blank,
+        width=520,
     )
     when = identifier and _ask_when(answers.session, table, identifier)
 

@@ -7,10 +7,11 @@ import streamlit as st
 
 from causal_demo.graphs.dag import Dag
 from causal_demo.methods.graph_check import check_graph
-from causal_demo.methods.question import Question, rows_by_arm
+from causal_demo.methods.question import Question
 from causal_demo.reports.blocks import Aside, Heading, Points
 from causal_demo.tables.labels import label_key
 from causal_demo.tables.suggestions import reasons_to_check
+from causal_demo.tools.your_data.dialogue import Dialogue, answer_key
 from causal_demo.tools.your_data.page.answers import Answers
 from causal_demo.tools.your_data.page.reading import preview
 from causal_demo.tools.your_data.page.session import ANSWER, PREFIX, Session
@@ -18,7 +19,7 @@ from causal_demo.tools.your_data.page.widgets import choose, go_to, literal, pic
 from causal_demo.tools.your_data.sections import rows_table
 from causal_demo.ui import elements
 from causal_demo.ui.privacy import errors_as_notices
-from causal_demo.words import CURRENCIES, counted
+from causal_demo.words import CURRENCIES, Verdict, counted
 
 _CHOSEN = {
     "random": "At random, with the same odds for all",
@@ -41,23 +42,45 @@ def questions(answers: Answers) -> None:
         _design(answers)
         if answers.action and answers.outcome and answers.action != answers.outcome:
             _known_before(answers, answers.action, answers.outcome)
-            _money(answers, answers.question())
+            _money(answers, answers.form())
         with st.expander("The first rows of the table"):
             show(preview(answers.table))
     with echo, st.container(key="echo"), errors_as_notices(elements.notice):
         show(Heading("What will be compared"))
-        question = answers.question()
-        counted_on = (question.treatment, question.control, question.outcome, question.success)
-        key = ("rows", *counted_on, question.blank_is_zero)
-        show(rows_table(session.once(key, lambda: rows_by_arm(answers.table, question))))
-        if question.covariates or question.randomized:
-            show(Aside(f"{counted(len(question.covariates), 'column')} will be held fixed."))
-            go_to(session, ANSWER, "Find the effect →")
-        else:
-            elements.notice(
-                "The groups were not chosen at random, so their raw difference is not an effect. "
-                "Tick the columns that were known when they were chosen."
-            )
+        _review(session, answers.dialogue())
+
+
+def _review(session: Session, dialogue: Dialogue) -> None:
+    """What the engine makes of the table. Its questions come with nothing chosen."""
+    question, last = dialogue.question, dialogue.last
+    for place, (finding, taken) in enumerate(dialogue.exchanges):
+        show(Aside(finding.text) if taken else Verdict("", finding.text))
+        if finding.choices[0].option == "blank_is_zero":
+            show(Aside("Answer under the choice of outcome."))
+            continue
+        words = {choice: literal(choice.words) for choice in finding.choices}
+        kept = remembered(session, f"review-{place}", answer_key(question, finding), taken)
+        st.radio(
+            "Your answer",
+            list(words),
+            None,
+            words.__getitem__,
+            label_visibility="collapsed",
+            **kept,
+        )
+    if dialogue.open_question:
+        return
+    show(rows_table(list(last.tally)))
+    if told := [finding.text for finding in last.findings if not finding.choices]:
+        show(Points(told))
+    if question.covariates or question.randomized:
+        show(Aside(f"{counted(len(question.covariates), 'column')} will be held fixed."))
+        go_to(session, ANSWER, "Find the effect →")
+    else:
+        elements.notice(
+            "The groups were not chosen at random, so their raw difference is not an effect. "
+            "Tick the columns that were known when they were chosen."
+        )
 
 
 def _action_and_outcome(answers: Answers) -> None:
@@ -93,7 +116,9 @@ def _action_and_outcome(answers: Answers) -> None:
     if outcome and (blanks := answers.blanks(outcome)):
         label = f"{literal(outcome)} is blank in {counted(blanks, 'row')}. What does that mean?"
         meanings = {False: "Unknown: leave them out", True: "Zero: nothing happened"}
-        choose(session, "blank_is_zero", label, meanings, False, horizontal=True)
+        about = ("blank_is_zero", outcome)
+        kept = remembered(session, "blank_is_zero", about, session.answers.get(about))
+        st.radio(label, list(meanings), None, meanings.__getitem__, horizontal=True, **kept)
 
 
 def _design(answers: Answers) -> None:

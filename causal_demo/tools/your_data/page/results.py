@@ -4,13 +4,14 @@ from collections.abc import Hashable
 
 import streamlit as st
 
+from causal_demo.errors import DataError
 from causal_demo.methods import analysis
 from causal_demo.methods.designs.adjusted import Analysis
 from causal_demo.reports.blocks import Aside, Heading, Points
 from causal_demo.tables.exports import to_csv
 from causal_demo.tools.your_data import recipe, sections, sentences
 from causal_demo.tools.your_data.page.answers import Answers
-from causal_demo.tools.your_data.page.session import DECIDE
+from causal_demo.tools.your_data.page.session import DECIDE, QUESTIONS
 from causal_demo.tools.your_data.page.widgets import go_to, pick, progress_bar, remembered, show
 from causal_demo.tools.your_data.report import analysis_report
 from causal_demo.ui import elements, heavy
@@ -19,7 +20,10 @@ from causal_demo.ui.downloads import download
 
 def result_for(answers: Answers) -> Analysis:
     """The fit for the present answers. It is made again only when they change."""
-    session, question = answers.session, answers.question()
+    session, dialogue = answers.session, answers.dialogue()
+    if asked := dialogue.open_question:
+        raise DataError(f"{asked.text} Answer this in step 2.")
+    question = dialogue.question
     if session.result is None or session.result.question != question:
         session.result = None
         with progress_bar(answers.table) as progress:
@@ -45,6 +49,12 @@ def answer(answers: Answers) -> None:
     question, arm = result.question, pick_arm(answers, result)
     extras = answers.extras(question)
     elements.opening(sentences.title(result), "")
+    if not result.trusted:
+        show(sentences.answer(result, arm))
+        if others := result.notes[1:]:
+            show(Heading("What else to know"), Points(others))
+        go_to(session, QUESTIONS, "← Back to the questions")
+        return
     show(Heading("Can the data answer?"), *sections.comparison(result, arm))
     show(Heading("What is the effect?"))
     effect = st.container()
