@@ -6,7 +6,7 @@ from urllib.request import urlopen
 from playwright.sync_api import expect
 
 from benchmarks.browser import PROJECTOR, dashboard, free_port
-from tests.browser.test_your_data import press, select, upload, wait_for_rest
+from tests.browser.test_your_data import give_margin, press, select, upload, wait_for_rest
 from tests.tools.your_data.exports import OUTCOME, awkward_export
 
 # watched_server.py looks for words of this form.
@@ -32,6 +32,7 @@ def test_an_upload_is_gone_from_the_servers_memory_after_its_visitor_leaves(brow
             select(page, "how it turned out", PRIVATE)
             press(page, "Find the effect")
             press(page, "Next: decide")
+            give_margin(page)
             expect(page.locator(".st-key-scene .verdict")).to_be_visible()
             wait_for_rest(page)
             assert copies() > 0

@@ -48,6 +48,13 @@ def press(page, name):
     page.get_by_role("button", name=name).click()
 
 
+def give_margin(page, margin="1"):
+    wait_for_rest(page)
+    box = page.get_by_role("spinbutton", name="Margin on")
+    box.fill(margin)
+    box.press("Enter")
+
+
 def save(page, name):
     with page.expect_download() as download:
         press(page, name)
@@ -71,6 +78,7 @@ def test_from_an_upload_to_a_list_and_a_report(arrive):
     expect(page.locator(".stVegaLiteChart").nth(1)).to_contain_text("a.b[0]")
     expect(page.get_by_text("Do a few outliers")).to_be_visible()
     press(page, "Next: decide")
+    give_margin(page)
 
     verdict, cost = page.locator(".st-key-scene .verdict"), page.locator("input#cost")
     expect(verdict).to_be_in_viewport(ratio=0.99)

@@ -109,3 +109,15 @@ def test_a_close_cousin_of_the_outcome_stays_ticked_but_is_pointed_out(reference
 )
 def test_less_is_suggested_only_where_a_harm_is_counted(outcome, success, better):
     assert suggest.suggest_better(outcome, success) == better
+
+
+def test_a_shop_or_a_campaign_is_not_taken_for_the_customer():
+    table = pd.DataFrame({"Campaign ID": 7, "Store ID": np.arange(3_000) % 40})
+    assert suggest.suggest_id(table) is None
+    assert suggest.suggest_id(table.assign(Kunde=[f"k{n}" for n in range(3_000)])) == "Kunde"
+
+
+def test_a_few_words_among_numbers_do_not_make_an_id():
+    income = pd.Series(np.arange(1_000, 7_000, 20)).astype(str).mask(lambda c: c.index < 3, "k.A.")
+    table = pd.DataFrame({"income": income, "w": [0, 1] * 150, "y": np.sin(np.arange(300))})
+    assert suggest.reasons_to_leave_out(table, "w", "0", "y") == {}

@@ -30,6 +30,11 @@ class Column:
     name: str
     values: pd.Series
 
+    @property
+    def is_category(self) -> bool:
+        """Whether the user has made it one, and so has said that its values are labels."""
+        return isinstance(self.values.dtype, pd.CategoricalDtype)
+
     @cached_property
     def times(self) -> pd.Series | None:
         return as_times(self.values)

@@ -23,7 +23,7 @@ LEAST_ROUGHNESS = 0.02
 
 
 def review_shapes(case: Case) -> Case:
-    for column in case.covariates:
+    for column in (column for column in case.covariates if not column.is_category):
         aspects = _cycles(case, column)
         if _is_code(case, column, aspects):
             aspects.append(AS_LABEL)

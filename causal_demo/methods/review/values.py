@@ -30,6 +30,8 @@ def review_covariate_values(case: Case) -> Case:
     """Text that holds times is read as times; words and codes among numbers, as blanks."""
     for name in case.question.covariates:
         column = case.column(name)
+        if column.is_category:
+            continue
         if column.times is not None and column.values.dtype.kind not in "iufM":
             reading = replace(case.reading, times=(*case.reading.times, name))
             case = case.changed(table=case.table.assign(**{name: column.times}), reading=reading)

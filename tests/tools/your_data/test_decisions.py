@@ -175,4 +175,4 @@ def test_downloads_keep_ids_and_run_no_formula():
 
 def test_a_time_with_a_zone_goes_into_the_excel_list():
     table = pd.DataFrame({"who": ["a"], "joined": pd.to_datetime(["2024-01-31T10:00Z"])})
-    assert read_table(io.BytesIO(to_excel(table)))["joined"][0] == pd.Timestamp("2024-01-31 10:00")
+    assert read_table(io.BytesIO(to_excel(table)))["joined"][0] == table["joined"][0]

@@ -1,9 +1,13 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
 
+from benchmarks import traps
 from causal_demo.charts import lines, rows
 from causal_demo.tools.your_data.page import results
+from causal_demo.tools.your_data.page.answers import Answers
 from causal_demo.tools.your_data.page.session import ANSWER, DECIDE, LOAD, QUESTIONS, STEPS, Upload
 from causal_demo.tools.your_data.samples import SAMPLES
 from causal_demo.tools.your_data.source import Source
@@ -161,3 +165,43 @@ def test_there_is_no_advice_until_the_outcome_has_a_margin(app):
     del app.session_state["session"].answers["margin", OUTCOME]
     assert "Contact" not in at(app, DECIDE)
     assert "Contact" in words_on(app.number_input(key="your-data-margin").set_value(0.4).run())
+
+
+def test_the_reviews_question_comes_unanswered_holds_up_the_answer_and_can_be_changed(app):
+    table = app.session_state["session"].table
+    table.loc[:19, OUTCOME] = -999
+    assert "code for no answer" in at(app, QUESTIONS)
+    assert app.radio(key="your-data-review-0").value is None
+    assert not [button for button in app.button if button.label.startswith("Find")]
+    assert "Answer this in step 2" in at(app, ANSWER)
+    for place, rows in ((0, 580), (1, 600)):
+        at(app, QUESTIONS)
+        finding = Answers(app.session_state["session"], table).dialogue().exchanges[0][0]
+        app.radio(key="your-data-review-0").set_value(finding.choices[place]).run()
+        at(app, ANSWER)
+        assert len(app.session_state["session"].result.study.outcome) == rows
+
+
+def test_an_answer_that_is_not_trusted_shows_no_figure_and_no_advice(app):
+    session = app.session_state["session"]
+    table = traps.odds_that_differ_by_a_label(np.random.default_rng(0)).table
+    session.put(table[["w", "y", "device"]], Source("test.csv"))
+    session.answers |= {
+        "action": "w",
+        "outcome": "y",
+        "chosen": "random",
+        ("before", "device"): False,
+    }
+    for step in STEPS[2:]:
+        words = at(app, step)
+        assert "do not compare fairly" in words
+        assert not re.search("raised|Contact |95% interval", words)
+
+
+@pytest.mark.parametrize(
+    ("labels", "control"), [(["ja", "nein"], "nein"), (["A", "B"], None), (["A"], "(blank)")]
+)
+def test_blanks_are_taken_for_the_control_only_where_nothing_else_could_be(app, labels, control):
+    table = app.session_state["session"].table
+    table[ACTION] = pd.Series(labels * 600).mask(lambda column: column.index < 20)
+    assert Answers(app.session_state["session"], table).control(ACTION) == control
