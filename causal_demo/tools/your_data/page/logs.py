@@ -41,14 +41,16 @@ _DATES = {
 def three_tables(session: Session) -> None:
     settings, below = LogSettings(session), {}
     for role, label in _FILES.items():
-        if not uploader(session, role, label):
-            continue
-        if reading := read_upload(session, role):
-            describe(session, role, reading)
-            _columns(settings, role)
-            below[role] = st.container()
-        else:
-            put_down(session)
+        # In a box of its own, an uploader keeps its place, and its file, as those above it grow.
+        with st.container():
+            if not uploader(session, role, label):
+                continue
+            if reading := read_upload(session, role):
+                describe(session, role, reading)
+                _columns(settings, role)
+                below[role] = st.container()
+            else:
+                put_down(session)
     panel = None
     if len(below) == len(_FILES):
         _windows(settings)

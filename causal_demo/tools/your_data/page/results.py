@@ -28,7 +28,11 @@ def result_for(answers: Answers) -> Analysis:
         session.result = None
         with progress_bar(answers.table) as progress:
             progress(0, "Checking the table")
-            session.result = analysis.answer(answers.table, question, progress)
+            result = analysis.answer(answers.table, question, progress)
+        # An interrupted run can finish its fit after the next one has changed the table.
+        if session.table is not answers.table:
+            return result
+        session.result = result
     return session.result
 
 

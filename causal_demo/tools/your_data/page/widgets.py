@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import cache
+from io import BytesIO
 from typing import Any, TypeVar
 
 import pandas as pd
@@ -94,7 +95,8 @@ def uploader(session: Session, role: str, label: str) -> Upload | None:
     key = f"{PREFIX}upload-{role}-{st.session_state.get(count, 0)}"
 
     def take() -> None:
-        if file := st.session_state[key]:
+        # When files arrive in quick succession, one that was taken comes again as a mere stub.
+        if isinstance(file := st.session_state[key], BytesIO):
             session.uploads[role] = Upload(file.name, file.getvalue())
             st.session_state[count] = st.session_state.get(count, 0) + 1
             streamlit_internals.drop_upload(file.file_id)
