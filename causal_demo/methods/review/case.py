@@ -43,8 +43,11 @@ class Column:
     def numbers(self) -> Floats | None:
         """None for labels. Times are in days."""
         is_numeric = self.values.dtype.kind in "biuf"
+        values = self.values if is_numeric or self.times is None else self.times
         try:
-            return as_numbers(self.values if is_numeric or self.times is None else self.times)
+            # The first rows show at once that most columns of text are no numbers.
+            is_text = not is_numeric and as_numbers(values.head(20)) is None
+            return None if is_text else as_numbers(values)
         except DataError:
             return None
 
@@ -65,27 +68,33 @@ class Column:
         return read_labels(self.values).codes
 
     @cached_property
+    def ordered(self) -> Floats:
+        """Its numbers from the lowest up, without the blanks."""
+        assert self.numbers is not None
+        return np.sort(self.numbers)[: np.count_nonzero(~np.isnan(self.numbers))]
+
+    @cached_property
     def levels(self) -> int:
         if self.values.dtype.kind == "f" and self.numbers is not None:
-            return int((~np.isnan(np.unique(self.numbers))).sum())
+            return int(np.count_nonzero(np.diff(self.ordered, prepend=-np.inf)))
         return int(self.codes.max(initial=BLANK)) + 1
 
     @cached_property
     def is_whole(self) -> bool:
         """Whether it could count things: whole numbers from 0 up, with no blank."""
-        numbers = self.numbers
-        is_number = numbers is not None and self.values.dtype.kind not in "bMm"
-        return is_number and bool(
-            numbers is not None and ((numbers >= 0) & (numbers % 1 == 0)).all()
-        )
+        if self.values.dtype.kind in "bMm" or self.numbers is None:
+            return False
+        return bool(self.numbers.min() >= 0 and (self.numbers == np.floor(self.numbers)).all())
 
     @cached_property
     def bins(self) -> Integers:
         """Its levels, or tenths of a number with many, counted from 1. A blank is 0."""
         if self.numbers is None or self.levels <= MOST_LEVELS:
             return self.codes - BLANK
-        cuts = np.unique(np.nanquantile(self.numbers, np.arange(1, BINS) / BINS, method="lower"))
-        return np.where(np.isnan(self.numbers), 0, 1 + np.searchsorted(cuts, self.numbers))
+        bins = (~np.isnan(self.numbers)).astype(np.int8)
+        for cut in np.unique(self.ordered[np.arange(1, BINS) * len(self.ordered) // BINS]):
+            bins += self.numbers > cut
+        return bins.astype(np.intp)
 
 
 @dataclass(frozen=True, eq=False)
@@ -186,21 +195,25 @@ class Case:
             np.zeros(len(self.table), np.intp) if name is None else self.column(name).codes - BLANK
         )
 
-    def design(self, *leave_out: str) -> Floats:
+    def design(self, *leave_out: str, rows: Flags | Integers | slice = slice(None)) -> Floats:
         """A constant and the covariates, for a rough straight-line adjustment."""
-        parts: list[Floats] = [np.ones(len(self.table))]
+        parts: list[Floats] = [np.ones(len(self.table))[rows]]
         for column in self.covariates:
             if column.name in leave_out or len(parts) > MOST_DESIGN_COLUMNS:
                 continue
             if column.numbers is not None and column.levels > 1:
-                centred = np.nan_to_num(column.numbers - np.nanmean(column.numbers))
-                parts.append(centred / centred.std())
+                centred = np.nan_to_num(
+                    column.numbers[rows] - column.ordered[len(column.ordered) // 2]
+                )
+                parts.append(centred / (centred.std() or 1))
             elif column.levels <= MOST_LEVELS:
-                parts += [1.0 * (column.codes == code) for code in range(1, column.levels)]
+                parts += [1.0 * (column.codes[rows] == code) for code in range(1, column.levels)]
         return np.array(parts).T
 
 
 def centred_within(values: Floats, groups: Integers) -> Floats:
+    if not groups.any():
+        return np.asarray(values - values.mean())
     means = np.bincount(groups, values) / np.maximum(np.bincount(groups), 1)
     return np.asarray(values - means[groups])
 

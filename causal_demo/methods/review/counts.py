@@ -143,7 +143,7 @@ def _one_row_each(case: Case, column: Column) -> Case:
     # Any other number of a row is a total too, and says nothing of one person.
     keys = {c.name for c in case.others if c.numbers is None or c.levels <= len(people) / 2}
     table = case.table[[n for n in case.table if n in roles | (keys - {column.name})]]
-    text_columns = table.select_dtypes(["str", "object"]).columns.difference(covariates)
+    text_columns = table.select_dtypes(["str", "object"]).columns.difference(list(covariates))
     table = table.astype(dict.fromkeys(text_columns, "category"))
     table = table.iloc[rows].reset_index(drop=True)
     text = f"Each row stands for {name} people, {len(rows):,} in all."

@@ -189,9 +189,11 @@ def _kinds_of_row(case: Case) -> Integers | None:
     """A number for each row's contents but its action. None if nearly all rows differ."""
     rows, outcome = len(case.table), case.column(case.question.outcome)
     most = (1 - LEAST_COVERED / 2) * rows
+    if outcome.levels > most:
+        return None
     # A row number differs even between copies, where a customer's ID proves that they are none.
     columns = [c for c in case.others if not _is_row_number(c)]
-    if any(column.levels > most for column in (outcome, *columns)):
+    if any(column.levels > most for column in columns):
         return None
     prints = np.zeros(rows, dtype=np.uint64)
     for column in (outcome, *columns):

@@ -6,9 +6,11 @@ import pandas as pd
 from causal_demo.arrays import Flags, Floats
 from causal_demo.methods.review.case import Case, Column, unexplained
 from causal_demo.methods.review.finding import Choice, OpenQuestionError, ask
-from causal_demo.tables.labels import quoted
+from causal_demo.tables.labels import BLANK, quoted
 
 FEWEST_ROWS = 50
+# An exact relation shows as well in this many rows as in all.
+MOST_ROWS = 10_000
 # The rows that chance would have put where there are none.
 EXPECTED_ROWS = 15
 # A correlation that only the same thing in other units reaches.
@@ -58,7 +60,7 @@ def holds_outcome(case: Case, column: Column) -> str | None:
     if len(own) < FEWEST_ROWS or not (own.std() and result.std()):
         return None
     likeness = np.corrcoef(own, result)[0, 1]
-    if abs(likeness) > 0.5 and abs(pd.Series(own).corr(pd.Series(result), "spearman")) > SAME:
+    if abs(likeness) > 0.5 and _rank_correlation(own, result) > SAME:
         return f"{name} rises and falls exactly with {outcome}"
     if _settles(case, column):
         return f"{name} settles {outcome} exactly"
@@ -85,6 +87,11 @@ def is_step_to_outcome(case: Case, column: Column) -> bool:
     return bool((never | always).any())
 
 
+def _rank_correlation(first: Floats, second: Floats) -> float:
+    every = len(first) // MOST_ROWS + 1
+    return float(abs(pd.Series(first[::every]).rank().corr(pd.Series(second[::every]).rank())))
+
+
 def _is_nil_together(case: Case, column: Column) -> bool:
     happened = case.outcome[case.known] != 0
     has_value = column.values.notna().to_numpy()
@@ -101,11 +108,14 @@ def _settles(case: Case, column: Column) -> bool:
         or case.column(case.question.outcome).levels <= 2
     ):
         return False
-    groups = pd.Series(case.outcome[case.known]).groupby(column.codes[case.known])
-    bands = groups.agg(["min", "max"]).sort_values(["min", "max"]).to_numpy()
+    codes, outcome = column.codes[case.known] - BLANK, case.outcome[case.known]
+    lows, highs = np.full(codes.max() + 1, np.inf), np.full(codes.max() + 1, -np.inf)
+    np.minimum.at(lows, codes, outcome)
+    np.maximum.at(highs, codes, outcome)
+    bands = np.column_stack([lows, highs])[np.lexsort((highs, lows))][: np.isfinite(lows).sum()]
     gaps, widths = bands[1:, 0] - bands[:-1, 1], bands[:, 1] - bands[:, 0]
     # Kinds of customer can lie far apart too, but then their bands do not touch.
-    return bool((gaps >= 0).all() and np.median(gaps) < 0.1 * np.median(widths))
+    return bool(len(gaps) > 1 and (gaps >= 0).all() and np.median(gaps) < 0.1 * np.median(widths))
 
 
 def _is_part(part: Floats, whole: Floats, case: Case, rows: Flags, column: Column) -> bool:
@@ -114,7 +124,7 @@ def _is_part(part: Floats, whole: Floats, case: Case, rows: Flags, column: Colum
         return False
     if _has_edge(part, whole):
         return True
-    design = case.design(column.name)[rows]
+    design = case.design(column.name, rows=rows)
     own, total = unexplained(design, np.column_stack([part, whole])).T
     slope = own @ total / (own @ own)
     error = np.linalg.norm(own * (total - slope * own)) / (own @ own)
@@ -129,10 +139,11 @@ def _has_edge(part: Floats, whole: Floats) -> bool:
 
 def _in_an_identity(case: Case, columns: list[Column]) -> Column | None:
     """The covariate to doubt, where the outcome is a sum or a difference of several."""
-    outcome = case.outcome[case.known]
+    rows = np.flatnonzero(case.known)[:: len(case.known) // MOST_ROWS + 1]
+    outcome = case.outcome[rows]
     if case.column(case.question.outcome).levels < FEWEST_ROWS:
         return None
-    design = case.design()[case.known]
+    design = case.design(rows=rows)
     if (
         len(outcome) < 3 * design.shape[1]
         or unexplained(design, outcome).var() > 1e-6 * outcome.var()
@@ -141,7 +152,7 @@ def _in_an_identity(case: Case, columns: list[Column]) -> Column | None:
     needed = [
         c
         for c in columns
-        if unexplained(case.design(c.name)[case.known], outcome).var() > 1e-4 * outcome.var()
+        if unexplained(case.design(c.name, rows=rows), outcome).var() > 1e-4 * outcome.var()
     ]
     result = pd.Series(case.outcome)
     return max(needed, key=lambda c: abs(result.corr(pd.Series(c.codes))), default=None)

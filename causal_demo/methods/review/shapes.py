@@ -83,7 +83,11 @@ def _is_code(case: Case, column: Column, cycles: list[str]) -> bool:
     )
     if not FEWEST_CODES <= values.levels <= case.known.sum() / ROWS_PER_CODE:
         return False
+    # A pile at one value, such as zero, is no sign of a code.
     rows = case.known & (values.codes != BLANK)
+    rows &= values.codes != np.bincount(values.codes[rows]).argmax()
+    if rows.sum() < ROWS_PER_CODE * values.levels:
+        return False
     codes = np.unique(values.codes[rows], return_inverse=True)[1]
     if (
         case.question.cluster is not None

@@ -4,10 +4,9 @@ import re
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 from babel.numbers import list_currencies
 
-from causal_demo.arrays import Floats
+from causal_demo.arrays import Floats, Integers
 from causal_demo.methods.review.case import MOST_LEVELS, Case, Column
 from causal_demo.methods.review.covariates import without
 from causal_demo.methods.review.finding import Choice, Finding, ask
@@ -150,13 +149,9 @@ def _ask_about_units(case: Case, name: str, values: Floats) -> None:
     for column in case.others:
         if not 2 <= column.levels <= MOST_LEVELS or column.times is not None:
             continue
-        codes = column.codes[sized]
-        groups = pd.Series(sizes[codes != BLANK]).groupby(codes[codes != BLANK])
         is_money = column.numbers is None and _are_currencies(column)
-        jump = groups.mean()[groups.size() >= 5].sort_values().diff().max()
-        # Units part the rows cleanly, where a large and a small kind of customer overlap or shade.
-        is_apart = is_positive and jump > np.log(UNIT_RATIO) and jump > 3 * groups.std().max()
-        if not (is_money or is_apart):
+        jump = _jump(sizes, column.codes[sized] - BLANK) if is_positive else 0
+        if not (is_money or jump):
             continue
         labels = read_labels(column.values)
         common = [
@@ -189,6 +184,20 @@ def _ask_about_units(case: Case, name: str, values: Floats) -> None:
             "times the other, as with cents among dollars. If it mixes units, convert it to one.",
             same,
         )
+
+
+def _jump(sizes: Floats, groups: Integers) -> float:
+    """The widest step between the groups' mean log sizes, if it looks like a change of unit."""
+    counts = np.bincount(groups)
+    means, is_large = np.bincount(groups, sizes) / counts.clip(1), counts >= 5
+    jump = np.diff(np.sort(means[is_large])).max(initial=0)
+    if jump < np.log(UNIT_RATIO):
+        return 0
+    # Units part the rows cleanly, where large and small kinds of customer shade into each other.
+    spreads = np.sqrt(
+        np.bincount(groups, (sizes - means[groups]) ** 2)[is_large] / counts[is_large]
+    )
+    return float(jump) if jump > 3 * spreads.max() else 0
 
 
 def _are_currencies(column: Column) -> bool:

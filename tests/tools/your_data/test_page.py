@@ -174,12 +174,12 @@ def test_the_reviews_question_comes_unanswered_holds_up_the_answer_and_can_be_ch
     assert app.radio(key="your-data-review-0").value is None
     assert not [button for button in app.button if button.label.startswith("Find")]
     assert "Answer this in step 2" in at(app, ANSWER)
-    for place, rows in ((0, 580), (1, 600)):
+    for place, kept in ((0, 580), (1, 600)):
         at(app, QUESTIONS)
         finding = Answers(app.session_state["session"], table).dialogue().exchanges[0][0]
         app.radio(key="your-data-review-0").set_value(finding.choices[place]).run()
         at(app, ANSWER)
-        assert len(app.session_state["session"].result.study.outcome) == rows
+        assert len(app.session_state["session"].result.study.outcome) == kept
 
 
 def test_an_answer_that_is_not_trusted_shows_no_figure_and_no_advice(app):
