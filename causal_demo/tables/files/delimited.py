@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
+from functools import cache
 from itertools import islice
 
 import numpy as np
@@ -11,11 +12,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv as arrow_csv
 
+from causal_demo.arrays import Integers
 from causal_demo.errors import DataError
 from causal_demo.tables.files import limits, numbers
 from causal_demo.tables.files.cells import HEAD_ROWS, Cells, is_filler
 from causal_demo.tables.files.encoding import NOT_TEXT, decode, display_name
-from causal_demo.tables.files.layout import find_header
+from causal_demo.tables.files.layout import find_header, rows_without_data
 from causal_demo.tables.files.summaries import is_summary
 from causal_demo.tables.labels import quoted
 from causal_demo.words import counted
@@ -161,6 +163,13 @@ def _with_uneven_rows(
 ) -> pa.Table:
     """Put back the lines of another length, where they can be placed without guessing."""
     width, total = table.num_columns, table.num_rows + len(uneven)
+    whole = _put_back(table, uneven)
+
+    @cache
+    def summaries() -> Integers:
+        body = Cells(whole.column_names, whole.slice(skip).columns, np.arange(skip, total) + 1, "")
+        return body.lines[rows_without_data(body)["summary row"]]
+
     # A program that drops the blanks at the end of a line drops all of them.
     drops_blanks = table.column(width - 1).slice(skip).null_count <= table.column(0).null_count
     short = [
@@ -173,7 +182,10 @@ def _with_uneven_rows(
             continue
         found = f"Line {line:,} has {counted(len(cells), 'value')} where the header has {width}"
         shown = quoted(" | ".join(cells))
-        if any(cell.strip() for cell in cells[width:]):
+        is_long = any(cell.strip() for cell in cells[width:])
+        if headed and (is_long or len(short) <= _FEW_TOTALS) and line in summaries():
+            continue
+        if is_long:
             raise DataError(f"{found}: {shown}. Put quotes around values that hold the separator.")
         is_remark = not cells[0].strip().isdigit() and (
             (len(cells) == 1 and " " in cells[0].strip()) or is_summary(cells[0])
@@ -183,12 +195,18 @@ def _with_uneven_rows(
         if len(short) < 2 or not drops_blanks or len(cells) == 1:
             fix = "The file looks cut off: export it again" if line == total else "Mend that line"
             raise DataError(f"{found}: {shown}. {fix}.")
+    return whole
+
+
+def _put_back(table: pa.Table, uneven: dict[int, list[str]]) -> pa.Table:
     mended = {
         key: [(cells[i] or None) if i < len(cells) else None for cells in uneven.values()]
         for i, key in enumerate(table.column_names)
     }
     places = np.array(list(uneven)) - 1
-    order = np.argsort(np.concatenate([np.delete(np.arange(total), places), places]))
+    order = np.argsort(
+        np.concatenate([np.delete(np.arange(table.num_rows + len(uneven)), places), places])
+    )
     return pa.concat_tables([table, pa.table(mended, schema=table.schema)]).take(order)
 
 

@@ -70,6 +70,10 @@ class Edge:
                     (fit.usual if is_usual else fit.foreign).append(place)
                 elif _make(text) not in map(_make, seen):
                     fit.reworded.append(place)
+        for row, fit in enumerate(fits):
+            # One word in several columns that do not know it is a placeholder: n/d, all.
+            cells = [self.texts[place][row] for place in fit.foreign]
+            fit.padded.extend(p for p in fit.foreign if cells.count(self.texts[p][row]) > 1)
         return fits
 
     def odd_rows(self) -> int:
@@ -111,8 +115,10 @@ def extra_headers(cells: Cells, rows: Integers) -> Integers:
 
 def _describes_columns(cells: Cells, row: list[str], fit: Fit) -> bool:
     words = {row[place] for place in fit.foreign}
+    if all(map(is_filler, row)):  # Signs for units, or a rule under the names.
+        return True
     if not words or len(fit.usual) > len(fit.foreign) / 4:
         return False
     # One word alone may be an answer, such as "refused". A header shows itself twice.
     repeats_a_name = any(cell and cell == name for cell, name in zip(row, cells.names, strict=True))
-    return len(words) > 1 or repeats_a_name or bool(fit.padded or fit.reworded)
+    return len(words) > 1 or repeats_a_name or bool({*fit.padded} - {*fit.foreign})

@@ -43,6 +43,8 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
     try:
         return data.decode(encoding), encoding
     except UnicodeDecodeError as error:
+        if error.end == len(data) and encoding.startswith("utf"):
+            raise DataError("The file ends in the middle of a letter. Export it again.") from None
         line = data.count(b"\n", 0, error.start) + 1
         around = _sample(data[data.rfind(b"\n", 0, error.start) + 1 :])
         others = [name for name in ALPHABETS if name != encoding]
@@ -85,7 +87,7 @@ def _detect(sample: bytes) -> str:
 
 def _question(cause: str, sample: bytes, encodings: Iterable[str]) -> AmbiguityError:
     """Each choice shows some of the file's words as it would read them."""
-    words = b" ".join(sample.split(b" ")[:3])
+    words = b" ".join(sample.replace(b"\0", b"").split()[:3])
     shown = {name: quoted(words.decode(name, "replace")[:30]) for name in encodings}
     examples = ", ".join(f"{text} in {name}" for name, text in islice(shown.items(), 3))
     choices = {name: f"{text} ({ALPHABETS.get(name, name)})" for name, text in shown.items()}

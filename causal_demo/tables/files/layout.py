@@ -70,7 +70,7 @@ def tidy(cells: Cells) -> Cells:
     names, columns, lines = cells.names, list(cells.columns), cells.lines
     if not cells.typed and len(lines):
         keep = np.ones(len(lines), dtype=bool)
-        found = _rows_without_data(cells)
+        found = rows_without_data(cells)
         for row in found["extra header row"]:
             names = [name.strip() or cell for name, cell in zip(names, cells.row(row), strict=True)]
         for noun, rows in found.items():
@@ -101,7 +101,8 @@ def tidy(cells: Cells) -> Cells:
     )
 
 
-def _rows_without_data(cells: Cells) -> dict[str, Integers]:
+def rows_without_data(cells: Cells) -> dict[str, Integers]:
+    """The rows to leave out, by what they are."""
     # Each column narrows the candidates, so a clean file costs one column's work.
     empty = headers = np.arange(len(cells.lines))
     for name, column in zip(cells.names, cells.columns, strict=True):

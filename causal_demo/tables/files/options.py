@@ -1,6 +1,5 @@
 """What the reader may be told, and the question it asks when it must be."""
 
-import codecs
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -23,7 +22,7 @@ class Options:
             if (given := getattr(self, name)) not in (None, *allowed):
                 raise DataError(f"The {name} option is {listed(allowed, 'or')}, not “{given}”.")
         try:
-            codecs.lookup(self.encoding or "utf-8")
+            b"text".decode(self.encoding or "utf-8", "ignore")
         except LookupError:
             raise DataError(
                 f"There is no encoding called “{self.encoding}”. Try utf-8, cp1251 or shift_jis."

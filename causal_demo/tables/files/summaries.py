@@ -79,18 +79,13 @@ class _Sums:
 
     def _adding_up(self, rows: Integers, fits: Sequence[Fit], places: list[int]) -> int:
         """How many first rows must go for one of them, or all together, to equal the rest."""
-        errors: list[tuple[float, int]] = []
-        for amounts in (amounts[rows] for amounts in self._columns(places)):
-            for count in range(1, len(fits) + 1):
-                block, rest = amounts[:count], amounts[count:]
-                size, total = np.count_nonzero(rest), rest.sum()
-                if size < (3 if fits[0].padded or fits[0].foreign else _MANY):
-                    continue
-                # A total is often worked out before its parts are rounded.
-                slack = 1e-3 if size >= _MANY and fits[0].is_odd else 1e-6
-                error = np.abs([*block, block.sum()] - total).min()
-                if abs(total) > np.abs(rest).max() and error <= 0.005 + slack * abs(total):
-                    errors.append((round(error / abs(total), 9), count))
+        errors = [
+            (error, count)
+            for amounts in (amounts[rows] for amounts in self._columns(places))
+            for count in range(1, len(fits) + 1)
+            if (error := _error_as_total(amounts[:count], amounts[count:], fits[:count]))
+            is not None
+        ]
         return min(errors)[1] if errors else 0
 
     def _padded(self, rows: Integers, fits: Sequence[Fit]) -> int:
@@ -100,24 +95,28 @@ class _Sums:
         for place, fit in enumerate(fits[:count]):
             row = self.cells.row(rows[place])
             pads = [row[i] for i in fit.padded if not self._holds(i, rows[place])[rest].any()]
-            is_titled = any(pads) and len(rest) >= _MANY and bool(fit.foreign or fit.reworded)
-            if pads and (is_titled or self._sums_up(rows[place], rest, fit)):
+            first = next((i for i, cell in enumerate(row) if not is_filler(cell)), None)
+            is_titled = len(rest) >= _MANY and first in {*fit.foreign, *fit.reworded} - {
+                *fit.padded
+            }
+            if pads and ((is_titled and any(pads)) or self._sums_up(rows[place], rest, is_titled)):
                 found = place + 1
         return found
 
-    def _sums_up(self, row: int, rest: Integers, fit: Fit) -> bool:
+    def _sums_up(self, row: int, rest: Integers, is_titled: bool) -> bool:
         """Whether the row outweighs all others, like an unfiltered total, or is their mean."""
         means, has_fraction = [], False
         for amounts in self._columns(range(len(self.cells.columns))):
             value, others = amounts[row], amounts[rest]
             if not value or np.count_nonzero(others) < 3:
                 continue
-            is_titled = fit.foreign or fit.reworded
             if is_titled and np.count_nonzero(others) >= _MANY and value > np.abs(others).sum():
                 return True
             averages = [others.mean(), others[others != 0].mean()]  # Blanks count as zeros here.
-            means.append(np.isclose(value, averages, rtol=1e-6, atol=0.005).any())
-            has_fraction |= value % 1 != 0 and value not in others
+            means.append(
+                np.isclose(value, averages, rtol=0.01 if is_titled else 1e-6, atol=0.005).any()
+            )
+            has_fraction |= value % 1 != 0 and (is_titled or value not in others)
         # One customer may be average by chance, but hardly to the cent and with odd blanks as well.
         return all(means) and has_fraction
 
@@ -138,6 +137,24 @@ class _Sums:
         """Which rows have the same cell in a column as this row."""
         column = self.cells.columns[place]
         return np.asarray(pc.is_in(column, column.slice(row, 1).combine_chunks()), dtype=bool)
+
+
+def _error_as_total(block: Floats, rest: Floats, fits: Sequence[Fit]) -> float | None:
+    """How far the block is from holding the sum of the rest, or None if it does not hold it."""
+    size, total = np.count_nonzero(rest), rest.sum()
+    is_padded = np.array([bool(fit.padded or len(fit.foreign) > 1) for fit in fits])
+    is_chance = not fits[0].is_odd and total % 1 == 0 and abs(total) < 1000
+    if size < (3 if is_padded[0] else _MANY) or not total or is_chance:
+        return None
+    # A total is often worked out before its parts are rounded.
+    slack = (1e-3 if size >= _MANY and fits[0].is_odd else 1e-6) + 0.005 / abs(total)
+    errors, is_large = np.abs(block / total - 1), np.abs(block) > np.abs(rest).max()
+    # In a sorted file the rows of a small group are odd too, but neither totals nor padded.
+    if not (is_padded | (errors <= slack)).all():
+        return None
+    together = abs(block.sum() / total - 1) if is_large.all() else np.inf
+    error = float(errors[is_large].min(initial=together))
+    return round(error, 9) if error <= slack else None
 
 
 def _sum_their_groups(amounts: Floats, marked: Integers) -> bool:

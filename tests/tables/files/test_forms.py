@@ -267,6 +267,7 @@ def test_the_currency_is_remembered():
         (CLEAN[:-18], "Line 5 .* cut off"),
         (CLEAN.replace("1234.5", "1,234.5"), "Line 2 has 6 values"),
         (CLEAN.replace(",no", ',"no'), "line 3 is never closed"),
+        (FORMS["UTF-16"][:-1], "middle of a letter"),
         (FORMS["gzip"][:-20], "cut off"),
         (FORMS["workbook"][:-200], "cut off"),
         (FORMS["parquet"][:-20], "cut off"),

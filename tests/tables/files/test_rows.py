@@ -49,10 +49,21 @@ def test_totals_are_left_out_whatever_pads_them(pad, copies, count, on_top):
 
 
 @pytest.mark.parametrize("factor", [1.7, 0.3, 1 / 60], ids=["before a filter", "part", "mean"])
-def test_a_padded_summary_need_not_be_the_sum(factor):
+@pytest.mark.parametrize("pad", ["--", "b/d"])
+def test_a_padded_summary_need_not_be_the_sum(factor, pad):
     table = customers()
-    summary = f"Итого: аккаунт,--,--,{table['myynti'].sum() * factor:.2f}"
+    summary = f"Итого: аккаунт,{pad},{pad},{table['myynti'].sum() * factor:.2f}"
     assert_reads_as([*as_lines(table), summary], table, "1 summary row")
+
+
+@pytest.mark.parametrize(
+    "form", ["Toplam,,{ages}", "合計,,,{sales:.2f},60件", "Ortalama,,,{mean:.1f}"]
+)
+def test_a_summary_may_be_short_long_or_rounded(form):
+    table = customers()
+    sales = table["myynti"]
+    row = form.format(ages=table["ikä"].sum(), sales=sales.sum(), mean=sales.mean())
+    assert_reads_as([*as_lines(table), row], table, "1 summary row")
 
 
 def test_a_total_needs_no_padding_and_may_have_decimal_commas():
@@ -81,12 +92,19 @@ def test_subtotals_between_groups_are_left_out(count, grand):
         "k999,muu,30,12.5",
         "k999,uusi,ei kerro,12.5",
         "vieras,uusi,,12.5",
+        "k999,--,ei kerro,12.5",
+        "k999,muu,muu,12.5",
     ],
 )
 def test_an_unusual_customer_at_either_end_is_kept(row):
     header, *rows = as_lines(customers())
     assert len(read("\n".join([header, row, *rows]))) == 61
     assert len(read("\n".join([header, *rows, row]))) == 61
+
+
+def test_a_small_group_that_spent_as_much_as_all_the_others_is_kept():
+    rows = [f"k{i},old,{3 + i % 3}" for i in range(30)] + [f"k{i},new,20" for i in range(30, 36)]
+    assert len(read("\n".join(["who,arm,spend", *rows]))) == 36
 
 
 def test_no_row_of_a_clean_table_is_lost_in_any_order():
@@ -124,6 +142,7 @@ def test_a_header_may_open_with_a_hash(first):
     "extra",
     [
         ['Vastaus,Ryhmä,"Kuinka vanha olet?",Paljonko ostit?', '"{""Id"": 1}",{a2},{a3},{a4}'],
+        [",,,€"],
         ["ID,ryhmä,年齢は,購入額は"],
         [",Response,Open-Ended Response,Open-Ended Response"],
         ["string,factor,integer,double", ",,vuotta,euroa", "Tunnus,Ryhmä,Ikä,Myynti"],
