@@ -113,9 +113,8 @@ class _Sums:
             if is_titled and np.count_nonzero(others) >= _MANY and value > np.abs(others).sum():
                 return True
             averages = [others.mean(), others[others != 0].mean()]  # Blanks count as zeros here.
-            means.append(
-                np.isclose(value, averages, rtol=0.01 if is_titled else 1e-6, atol=0.005).any()
-            )
+            slack = 0.005 if value == round(value, 2) and abs(value) >= 1 else 0
+            means.append(np.isclose(value, averages, 0.01 if is_titled else 1e-5, slack).any())
             has_fraction |= value % 1 != 0 and (is_titled or value not in others)
         # One customer may be average by chance, but hardly to the cent and with odd blanks as well.
         return all(means) and has_fraction
