@@ -46,13 +46,13 @@ def questions(answers: Answers) -> None:
         with st.expander("The first rows of the table"):
             show(preview(answers.table))
     with echo, st.container(key="echo"), errors_as_notices(elements.notice):
-        show(Heading("What will be compared"))
         _review(session, answers.dialogue())
 
 
 def _review(session: Session, dialogue: Dialogue) -> None:
     """What the engine makes of the table. Its questions come with nothing chosen."""
     question, last = dialogue.question, dialogue.last
+    show(Heading("One question first" if dialogue.open_question else "What will be compared"))
     for place, (finding, taken) in enumerate(dialogue.exchanges):
         show(Aside(finding.text) if taken else Verdict("", finding.text))
         if finding.choices[0].option == "blank_is_zero":
@@ -74,7 +74,8 @@ def _review(session: Session, dialogue: Dialogue) -> None:
     if told := [finding.text for finding in last.findings if not finding.choices]:
         show(Points(told))
     if question.covariates or question.randomized:
-        show(Aside(f"{counted(len(question.covariates), 'column')} will be held fixed."))
+        held = counted(len(question.covariates), "column") if question.covariates else "Nothing"
+        show(Aside(f"{held} will be held fixed."))
         go_to(session, ANSWER, "Find the effect →")
     else:
         elements.notice(

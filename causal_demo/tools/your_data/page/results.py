@@ -55,8 +55,6 @@ def answer(answers: Answers) -> None:
     elements.opening(sentences.title(result), "")
     if not result.trusted:
         show(sentences.answer(result, arm))
-        if others := result.notes[1:]:
-            show(Heading("What else to know"), Points(others))
         go_to(session, QUESTIONS, "← Back to the questions")
         return
     show(Heading("Can the data answer?"), *sections.comparison(result, arm))
