@@ -156,6 +156,17 @@ def test_an_upload_replaces_a_sample_and_takes_none_of_its_answers(table):
     assert prices(app) == (None, 0, "unknown")
 
 
+def test_a_look_at_a_sample_loses_neither_files_nor_prices(logs):
+    app = with_logs(*logs)
+    set_prices(app)
+    at(app, LOAD)
+    app.button(key="your-data-cash-incentives").click().run()
+    assert "cash-incentives.csv" in at(app, QUESTIONS)
+    at(app, LOAD)
+    next(button for button in app.button if button.label == "Back to my own files").click().run()
+    assert prices(app) == (0.4, 2.5, "random")
+
+
 @pytest.mark.parametrize(
     ("fault", "label", "answer"),
     [

@@ -26,10 +26,13 @@ def load(session: Session) -> None:
     with own:
         routes = {False: "One table", True: "Users, sends and purchases"}
         has_logs = choose(session, ROUTE, "What do you have?", routes, False, horizontal=True)
+        with st.container():
+            if session.set_aside:
+                st.button("Back to my own files", on_click=_take_back, args=(session,))
         with privacy.errors_as_notices(elements.notice):
             (three_tables if has_logs else _one_table)(session)
         show(Aside(_limits()), Aside(_where_data_goes()))
-        if session.table is not None or session.uploads or session.shelf:
+        if session.table is not None or session.uploads or session.set_aside or session.shelf:
             st.button("Remove my data now", on_click=forget, args=(session,), type="tertiary")
     with samples, st.container(key="samples", gap="xsmall"):
         show(Heading("Or try a sample"))
@@ -58,11 +61,16 @@ def _one_table(session: Session) -> None:
 
 def _open(session: Session, name: str) -> None:
     sample = SAMPLES[name]
-    forget(session)
+    put_down(session)
+    session.set_aside, session.uploads = session.set_aside | session.uploads, {}
     credit = sample.credit and f"{sample.credit}, from the causaldata package"
     session.put(sample.load(), Source(f"{name}.csv", credit=credit), is_made_here=True)
     session.sample, session.step = sample, QUESTIONS
     fill_in(session, sample.question, sample.extras, sample.terms)
+
+
+def _take_back(session: Session) -> None:
+    session.uploads, session.set_aside = session.set_aside | session.uploads, {}
 
 
 def _limits() -> str:

@@ -49,6 +49,8 @@ class Upload:
 class Session:
     step: str = LOAD
     uploads: dict[str, Upload] = field(default_factory=dict)
+    # The uploads that a sample has taken the place of.
+    set_aside: dict[str, Upload] = field(default_factory=dict)
     table: pd.DataFrame | None = None
     # Unlike a sample, such a table lasts only as long as its uploads and their settings.
     is_from_uploads: bool = False
@@ -84,7 +86,7 @@ def open_session() -> Session:
 
 
 def forget(session: Session) -> None:
-    had_uploads = bool(session.uploads)
+    had_uploads = bool(session.uploads or session.set_aside)
     session.wipe()
     drop_downloads()
     for key in [key for key in st.session_state if str(key).startswith((PREFIX, "settled-Prices"))]:
