@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import cache
-from io import BytesIO
 from typing import Any, TypeVar
 
 import pandas as pd
@@ -96,7 +95,7 @@ def uploader(session: Session, role: str, label: str) -> Upload | None:
 
     def take() -> None:
         # When files arrive in quick succession, one that was taken comes again as a mere stub.
-        if isinstance(file := st.session_state[key], BytesIO):
+        if hasattr(file := st.session_state[key], "getvalue"):
             session.uploads[role] = Upload(file.name, file.getvalue())
             st.session_state[count] = st.session_state.get(count, 0) + 1
             streamlit_internals.drop_upload(file.file_id)
