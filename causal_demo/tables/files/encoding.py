@@ -1,4 +1,4 @@
-"""Bytes to text. chardet ranks the encodings; where it sees no clear winner, the user is asked."""
+"""Bytes to text. chardet names the encoding, and the user confirms an unusual one."""
 
 import io
 import re
@@ -31,15 +31,11 @@ ALPHABETS = {
 NOT_TEXT = (
     "This is not a table in a known format or encoding. Export it as CSV (UTF-8), Excel or Parquet."
 )
-_CANDIDATES = [*ALPHABETS, "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
-# How many times the score of every other reading the best must have. Western text is the usual.
-_CLEAR_LEAD, _WESTERN_LEAD = 5, 1.1
 
 
 def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
     """The text, and the encoding that it was in."""
-    sample = _sample(data)
-    encoding = encoding or _detect(sample)
+    encoding = encoding or _named_by_chardet(_sample(data))
     try:
         return data.decode(encoding), encoding
     except UnicodeDecodeError as error:
@@ -69,20 +65,18 @@ def _sample(data: bytes) -> bytes:
     return b" ".join(dict.fromkeys(words))
 
 
-def _detect(sample: bytes) -> str:
-    ranked = chardet.detect_all(
-        sample, ignore_threshold=True, include_encodings=_CANDIDATES, compat_names=False
-    )
-    scores = {found["encoding"]: found["confidence"] for found in ranked if found["encoding"]}
-    if not scores:
+def _named_by_chardet(sample: bytes) -> str:
+    era = chardet.EncodingEra.MODERN_WEB
+    name = chardet.detect(sample, encoding_era=era, prefer_superset=True, compat_names=False)[
+        "encoding"
+    ]
+    if name is None:
         raise DataError(NOT_TEXT)
-    texts = {name: sample.decode(name, "replace") for name in scores}
-    best = next(iter(scores))
-    same = [name for name in scores if texts[name] == texts[best]]
-    best, lead = ("cp1252", _WESTERN_LEAD) if "cp1252" in same else (best, _CLEAR_LEAD)
-    if any(scores[name] * lead > scores[same[0]] for name in scores if name not in same):
-        raise _question("The file does not say which alphabet it uses.", sample, scores)
-    return best
+    if name.startswith("utf") or sample.decode(name, "replace") == sample.decode(
+        "cp1252", "replace"
+    ):
+        return name
+    raise _question("The file does not say which alphabet it uses.", sample, [name, *ALPHABETS])
 
 
 def _question(cause: str, sample: bytes, encodings: Iterable[str]) -> AmbiguityError:
