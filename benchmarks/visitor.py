@@ -40,7 +40,7 @@ class Visitor:
             return await self._run(self._plain_state)
         start = time.perf_counter()
         query = urlencode({"now": urlencode(self.values), "visitor": self.name})
-        frame = await download(self.url, [f"{self.frames_path}?{query}"])
+        frame = await download(self.url, [f"/{self.frames_path}?{query}"])
         self.catch_up_seconds = json.loads(gzip.decompress(frame))["catchUpMs"] / 1_000
         if tab_in_view:
             await self.rerun("tab")

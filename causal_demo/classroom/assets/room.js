@@ -14,11 +14,14 @@ const total = (tally) => tally.reduce((sum, count) => sum + count, 0);
 
 // Resolves to { status, body }. Status 0 means that the room's server did not answer.
 async function callRoom(method, action, query) {
+  // Safari before 16 has no timeout of its own.
+  const patience = new AbortController();
+  setTimeout(() => patience.abort(), 10_000);
   try {
     const response = await fetch(`api/room/${action}?${new URLSearchParams(query)}`, {
       method,
       headers: { "X-Requested-With": "causal-demo" },
-      signal: AbortSignal.timeout(10_000),
+      signal: patience.signal,
     });
     return { status: response.status, body: response.status === 204 ? null : await response.json() };
   } catch {

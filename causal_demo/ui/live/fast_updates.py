@@ -35,7 +35,8 @@ class FrameSource(Generic[S]):
 
     @property
     def path(self) -> str:
-        return f"{base_path()}/api/frame/{quote(self.name)}"
+        """Relative to the page, because a proxy may add a prefix that the server never sees."""
+        return f"api/frame/{quote(self.name)}"
 
 
 def frames_route(sources: Iterable[FrameSource[Any]]) -> Route:

@@ -5,7 +5,9 @@ const FRAME_PATIENCE_MS = 5_000;
 async function fetchFrame({ path, values: now, still }, visitor) {
   const asQuery = (values) => new URLSearchParams(values);
   const query = asQuery({ now: asQuery(now), still: asQuery(still), visitor });
-  const response = await fetch(`${path}?${query}`, { signal: AbortSignal.timeout(FRAME_PATIENCE_MS) });
+  const patience = new AbortController();
+  setTimeout(() => patience.abort(), FRAME_PATIENCE_MS);
+  const response = await fetch(`${path}?${query}`, { signal: patience.signal });
   if (!response.ok) throw new Error(await response.text());
   return response.json();
 }
