@@ -6,6 +6,7 @@ import zipfile
 import numpy as np
 import pandas as pd
 import pytest
+import xlsxwriter
 from click.testing import CliRunner
 
 from causal_demo import DataError
@@ -162,6 +163,49 @@ def test_what_was_left_out_is_named():
     notes = " ".join(roster("Username\nab1\nab1\nab2").notes)
     assert "“Username” for a heading" in notes
     assert "one data set: “ab1”" in notes
+
+
+@pytest.mark.parametrize("heading", ["NetID", "netid", "UID", "Campus ID", "exam_number"])
+def test_a_school_s_own_word_for_an_id_is_a_heading(heading):
+    assert ids(f"{heading}\nab1\nreid") == ["ab1", "reid"]
+    assert ids(f"Name,{heading}\nAda,ab1\nBo,reid") == ["ab1", "reid"]
+
+
+def test_the_student_number_is_preferred_to_a_school_s_own_id():
+    assert ids("NetID,Student ID\nab1,101\ncd2,102") == ["101", "102"]
+
+
+@pytest.mark.parametrize("first", ["David", "ASTRID", "Kennung"])
+def test_a_first_line_that_may_be_a_student_is_kept_and_named_if_it_stands_out(first):
+    assert roster(f"{first}\nada\nbo\ncy").notes == ()
+    found = roster(f"{first}\n101\n102\n103")
+    assert len(found.students) == 4
+    assert f"“{first}” for a student" in found.notes[0]
+
+
+@pytest.mark.parametrize("write", [pd.DataFrame.to_csv, pd.DataFrame.to_excel])
+def test_a_student_without_an_id_is_named_and_changes_no_other_id(write):
+    file = io.BytesIO()
+    table = pd.DataFrame({"Name": ["Ada", "Bo", "Cy"], "ID": pd.array([101, None, 103])})
+    write(table, file, index=False)
+    assert ids(file.getvalue()) == ["101", "103"]
+    assert "no data set: line 3 (“Bo”)" in roster(file.getvalue()).notes[0]
+
+
+def test_an_id_keeps_the_zeros_that_a_workbook_shows():
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file) as book:
+        book.add_worksheet().write_column(
+            0, 0, [7, 42, 123], book.add_format({"num_format": "000"})
+        )
+    assert ids(file.getvalue()) == ["007", "042", "123"]
+
+
+@pytest.mark.parametrize("weak", ["dog house red table car", "one two three four five", "a " * 90])
+def test_five_common_words_get_advice_that_works(weak):
+    with pytest.raises(DataError, match=r"enough words.*two rare ones in front"):
+        make(passphrase=weak)
+    assert make("007", f"foxglove Ambleside {weak}").key
 
 
 def test_a_slash_in_an_id_makes_no_folder():

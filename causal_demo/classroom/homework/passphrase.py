@@ -23,12 +23,10 @@ _SALT = "causal-demo homework 1: "
 def class_secret(passphrase: str, assignment: str) -> bytes:
     """scrypt, with 32 MB of memory. Stray spaces and the way an accent was typed do not count."""
     words = _tidy(passphrase)
-    # The estimate counts each space as a surprise, which between words it is not.
-    joined = words.replace(" ", "")[:_JUDGED]
-    if not joined or _FAMOUS in joined.lower() or zxcvbn(joined)["guesses"] < FEWEST_GUESSES:
+    if advice := _advice(words):
         raise DataError(
             "That passphrase is too easy to guess, and a student who guesses it has the key. "
-            "Use five or more unrelated words, or 16 random characters from a password manager. "
+            f"{advice}, or take 16 random characters from a password manager. "
             "Avoid sayings and the course’s name."
         )
     salt = (_SALT + _tidy(assignment).casefold()).encode()
@@ -42,6 +40,22 @@ def student_secret(secret: bytes, identity: str) -> bytes:
 def check_code(secret: bytes) -> str:
     """Shows a mistyped passphrase, which would otherwise give other files in silence."""
     return hmac.digest(secret, b"check code", "sha256")[:3].hex().upper()
+
+
+def _advice(words: str) -> str:
+    """What would make the passphrase hard enough to guess. Empty if it is."""
+    # The estimate counts each space as a surprise, which between words it is not.
+    joined = words.replace(" ", "")[:_JUDGED]
+    if _FAMOUS in joined.lower():
+        return "It is a famous example. Pick five or more unrelated words of your own"
+    if joined and zxcvbn(joined)["guesses"] >= FEWEST_GUESSES:
+        return ""
+    if len(words.split()) < 5:
+        return "Use five or more unrelated words"
+    return (
+        "It has enough words, but they are very common or belong together. "
+        "Put two rare ones in front, such as the name of a plant and that of a village"
+    )
 
 
 def _tidy(text: str) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from unicodedata import category, normalize
 
@@ -11,7 +11,7 @@ from causal_demo.tables.files import Source
 from causal_demo.tables.files.formats import read_cells
 from causal_demo.tables.files.options import Options
 from causal_demo.tables.labels import quoted, some_of
-from causal_demo.words import counted
+from causal_demo.words import counted, listed
 
 MOST_STUDENTS = 1_000
 LONGEST_ID = 60
@@ -22,6 +22,12 @@ _HEADER = re.compile(
     re.IGNORECASE,
 )
 _ID_HEADER = re.compile(r"id|number|nummer|no\b|nr\b", re.IGNORECASE)
+# What one school calls its IDs, such as NetID. "David" and "ASTRID" are students.
+_LOCAL_HEADER = re.compile(
+    r"[^\d@]*([a-z]I[Dd]|(?i:[ _-](id|number|no|nr|code)))s?[.:]?"
+    r"|(?i:(net|uni|campus|person|learner|empl|banner|canvas|moodle|andrew|sunet|[eu]|cw)id)"
+)
+_CODED = re.compile(r"[\d@]")
 _DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\..*)?", re.IGNORECASE)
 
 
@@ -49,30 +55,69 @@ def read_roster(source: Source) -> Roster:
     """One ID a line, one line of IDs, or a table with a column headed as IDs. All stay text."""
     cells = read_cells(source, Options(), headed=False)
     columns = [
-        [text for cell in (name, *column.to_pylist()) if (text := _clean(cell))]
+        [_clean(cell) for cell in (name, *column.to_pylist())]
         for name, column in zip(cells.names, cells.columns, strict=True)
     ]
-    columns = [column for column in columns if column]
-    if len(columns) > 1 and any(len(column) > 1 for column in columns):
-        headed = [c for c in columns if _HEADER.fullmatch(c[0]) and _ID_HEADER.search(c[0])]
-        if len(headed) != 1:
-            raise DataError(
-                f"The list has columns that start with {some_of([c[0] for c in columns])}, and it "
-                "is not clear which holds the IDs. Give that column alone, with one ID a line."
-            )
-        columns = headed
-    return _roster([entry for column in columns for entry in column], cells.notes)
+    columns = [column for column in columns if any(column)]
+    notes = list(cells.notes)
+    if len(columns) > 1 and any(len(_filled(column)) > 1 for column in columns):
+        ids = _id_column(columns)
+        notes += _rows_without_id(ids, columns, cells.lines.tolist())
+        columns = [ids]
+    return _roster([entry for column in columns for entry in _filled(column)], notes)
 
 
 def _clean(cell: object) -> str:
+    # A blank among a workbook's whole numbers turns them all into decimals.
+    if isinstance(cell, float) and cell.is_integer():
+        cell = int(cell)
     text = normalize("NFKC", "" if cell is None else str(cell))
     # Copying from a web page brings invisible marks along.
     return " ".join("".join(letter for letter in text if category(letter) != "Cf").split())
 
 
+def _filled(cells: Iterable[str]) -> list[str]:
+    return list(filter(None, cells))
+
+
+def _id_column(columns: Sequence[list[str]]) -> list[str]:
+    tops = [(_filled(column)[0], column) for column in columns]
+    headed = [c for top, c in tops if _HEADER.fullmatch(top) and _ID_HEADER.search(top)]
+    headed = headed or [c for top, c in tops if _LOCAL_HEADER.fullmatch(top)]
+    if len(headed) != 1:
+        raise DataError(
+            f"The list has columns that start with {some_of([top for top, _ in tops])}, and it "
+            "is not clear which holds the IDs. Give that column alone, with one ID a line."
+        )
+    return headed[0]
+
+
+def _rows_without_id(
+    ids: Sequence[str], columns: Sequence[Sequence[str]], lines: Sequence[int]
+) -> list[str]:
+    rows = list(zip(ids, *columns, strict=True))[1:]
+    lacking = [
+        f"line {line:,} ({quoted(', '.join(_filled(row)))})"
+        for line, (own, *row) in zip(lines, rows, strict=True)
+        if any(row) and not own
+    ]
+    if not lacking:
+        return []
+    rest = [f"{len(lacking) - 10:,} more"] if len(lacking) > 10 else []
+    return [
+        f"No ID, and so no data set: {listed([*lacking[:10], *rest])}. Fill in what is missing."
+    ]
+
+
+def _stands_out(first: str, others: Sequence[str]) -> bool:
+    """Whether every entry but the first has a digit or is an address, as under a heading."""
+    return len(others) > 2 and not _CODED.search(first) and all(map(_CODED.search, others))
+
+
 def _roster(entries: Sequence[str], reading_notes: Sequence[str]) -> Roster:
     notes = list(reading_notes)
-    headers = sorted({entry for entry in entries if _HEADER.fullmatch(entry)})
+    named = [*filter(_HEADER.fullmatch, entries), *filter(_LOCAL_HEADER.fullmatch, entries[:1])]
+    headers = sorted(set(named))
     counts = Counter(entry for entry in entries if entry not in headers)
     if not counts:
         raise DataError("The list holds no student IDs. Give one ID a line.")
@@ -83,6 +128,8 @@ def _roster(entries: Sequence[str], reading_notes: Sequence[str]) -> Roster:
         )
     if headers:
         notes.append(f"Took {some_of(headers)} for a heading, not a student.")
+    elif _stands_out(entries[0], entries[1:]):
+        notes.append(f"Took {quoted(entries[0])} for a student. If it is a heading, remove it.")
     if repeated := sorted(entry for entry, count in counts.items() if count > 1):
         notes.append(f"Listed more than once, and given one data set: {some_of(repeated)}.")
     students = tuple(sorted(map(Student, counts)))
