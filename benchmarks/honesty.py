@@ -1,8 +1,8 @@
 """How often the engine's 95% intervals hold the truth, and how often it invents differences.
 
-    python -m benchmarks.honesty [WORLDS_OF_EACH_KIND]
+    python -m benchmarks.honesty [WORLDS_OF_EACH_KIND] [KIND ...]
 
-Every world is fresh, coefficients included, and has one effect for everyone.
+Every world is fresh, coefficients included. An interval should miss 2.5% of them on each side.
 """
 
 import sys
@@ -10,63 +10,36 @@ import sys
 import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
-from scipy.special import expit
 
+from benchmarks.honest_worlds import KINDS
 from causal_demo import analyze
-
-KINDS = {
-    "randomised": {"rows": 600, "randomized": True},
-    "confounded": {"rows": 800},
-    "repeated customers": {"rows": 800, "visits": 4},
-    "rare outcome": {"rows": 2_000, "rare": True},
-    "300 rows": {"rows": 300},
-}
-COVARIATES = ["age", "income", "tenure", "region"]
-
-
-def world(seed, rows, randomized=False, visits=1, rare=False):
-    """A table, the options that describe it, and the true effect."""
-    stream = np.random.default_rng(seed)
-    people = rows // visits
-    age, income, tenure, habit = stream.normal(size=(4, people))
-    region = stream.integers(3, size=people)
-    causes = np.column_stack([age, income, np.abs(tenure) - 0.8, (age > 0.5) - 0.3, region == 1])
-    pull = stream.uniform(0.2, 0.6, size=5)
-    chance = stream.uniform(0.2, 0.5) if randomized else expit(causes @ pull - 0.3)
-    treated = stream.random(people) < chance
-    base = causes @ stream.uniform(0.3, 1.2, size=5) + 0.4 * age * income
-    table = pd.DataFrame(
-        {"age": age, "income": income, "tenure": tenure, "region": np.array(list("NSW"))[region]}
-    ).assign(w=1 * treated, customer=range(people))
-    if rare:
-        effect = 0.01
-        table["y"] = 1 * (stream.random(people) < 0.05 * expit(base - 1) + effect * treated)
-    else:
-        effect = stream.uniform(0, 1)
-        table["y"] = base + effect * treated + (habit if visits > 1 else 0)
-        table = pd.concat([table] * visits)
-        table["y"] += stream.normal(size=len(table))
-    return table, {"randomized": randomized, "cluster": "customer" if visits > 1 else None}, effect
 
 
 def trial(kind, seed):
-    table, options, truth = world([seed, *kind.encode()], **KINDS[kind])
-    result = analyze(table, "w", "y", covariates=COVARIATES, **options)
+    world = KINDS[kind](np.random.default_rng([seed, *kind.encode()]))
+    result = analyze(world.table, "w", "y", **world.options)
     effect = result.effect()
+    can_invent = world.is_same_for_all and world.options["covariates"]
     return {
-        "holds the truth": effect.holds(truth),
-        "finds differences": result.heterogeneity() < 0.05,
-        "mean error, in standard errors": (effect.value - truth) / effect.std_error,
+        "holds the truth": effect.holds(world.truth),
+        "too high": effect.low > world.truth,
+        "too low": effect.high < world.truth,
+        "width": effect.high - effect.low,
+        "error": effect.value - world.truth,
+        "finds differences": result.heterogeneity() < 0.05 if can_invent else np.nan,
     }
 
 
 def rates(kind, worlds, jobs=-1):
-    return pd.DataFrame(Parallel(jobs)(delayed(trial)(kind, seed) for seed in range(worlds))).mean()
+    """The trials' means. `bias` is the mean error, in standard deviations of the error."""
+    trials = pd.DataFrame(Parallel(jobs)(delayed(trial)(kind, seed) for seed in range(worlds)))
+    errors = trials.pop("error")
+    return pd.Series({**trials.mean(), "bias": errors.mean() / errors.std()})
 
 
 if __name__ == "__main__":
-    for name in KINDS:
-        found = rates(name, int(sys.argv[1]) if sys.argv[1:] else 1_000)
+    for name in sys.argv[2:] or KINDS:
+        found = rates(name, int(sys.argv[1]) if sys.argv[1:] else 1_000).dropna()
         print(
             f"{name}:", "; ".join(f"{what} {rate:.3f}" for what, rate in found.items()), flush=True
         )

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from causal_demo.arrays import Flags, Floats
 from causal_demo.methods.estimate import Estimate, estimate_mean
+from causal_demo.methods.luck import Luck
 from causal_demo.tables.checks import FEWEST_PER_ARM
 from causal_demo.tables.study import Study
 
@@ -24,10 +25,12 @@ class Contrast:
     sway: Floats
     # The groups of rows that are compared.
     sides: tuple[Flags, ...]
+    luck: Luck
 
     def estimate(self, study: Study, among: Flags | None = None) -> Estimate:
         kept = 1.0 if among is None else among
-        return estimate_mean(self.scores * kept, study.cluster, self.weights * kept)
+        luck = self.luck.times(kept)
+        return estimate_mean(self.scores * kept, study.cluster, self.weights * kept, luck)
 
     def can_compare(self, study: Study, members: Flags) -> bool:
         """Whether these rows hold enough customers of each side."""

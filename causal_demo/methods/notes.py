@@ -31,7 +31,7 @@ def assumptions(study: Study, estimand: Estimand) -> Iterator[str]:
         yield "The effect is the average among those who were treated."
     if study.cluster is not None:
         count = int(study.cluster.max()) + 1
-        few = " With so few, the interval is wide and rough." if count < FEW_CLUSTERS else ""
+        few = " With so few, the interval is wide." if count < FEW_CLUSTERS else ""
         yield (
             f"The rows come from {counted(count, 'cluster')}. The interval counts each once, "
             f"however many rows it has.{few}"
@@ -44,7 +44,7 @@ def assumptions(study: Study, estimand: Estimand) -> Iterator[str]:
         elif unusual < FEW:
             yield (
                 f"In {quoted(label)}, the outcome differs from its usual value in "
-                f"{counted(unusual, 'row')}, so the interval is rough."
+                f"{counted(unusual, 'row')}. The interval allows for those that luck left out."
             )
 
 

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -68,7 +70,9 @@ def test_the_score_is_the_textbook_one_with_normalised_weights(varied):
     w, y = result.study.action[rows], result.study.outcome[rows]
     m, e = scores.predictions[rows], scores.propensities[rows]
     means = [m[:, k].mean() + np.average(y - m[:, k], weights=(w == k) / e[:, k]) for k in (0, 1)]
-    assert result.effect().value == pytest.approx(means[1] - means[0])
+    plain = replace(scores, rebalances=False).contrast(1, "ate").estimate(result.study)
+    assert plain.value == pytest.approx(means[1] - means[0])
+    assert result.effect().value == pytest.approx(plain.value, abs=plain.std_error / 2)
 
 
 @pytest.mark.parametrize("cluster", [None, "customer"])

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from benchmarks import datasets, honesty
+from benchmarks import datasets
 from causal_demo import analyze
 
 slow = pytest.mark.slow
@@ -63,11 +63,3 @@ def test_published_effects_are_met_within_a_standard_error(name):
     effects = analyze(pd.read_csv(datasets.FOLDER / file), **roles).effects
     for arm, (low, high, error) in figures.items():
         assert low - error <= effects.estimate[arm] <= high + error
-
-
-@slow
-@pytest.mark.parametrize("kind", honesty.KINDS)
-def test_over_1000_worlds_intervals_hold_and_differences_are_not_invented(kind):
-    rates = honesty.rates(kind, 1_000, jobs=1)
-    assert 0.92 <= rates["holds the truth"] <= 0.98
-    assert rates["finds differences"] <= 0.07

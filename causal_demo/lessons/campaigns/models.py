@@ -202,8 +202,8 @@ def _rollout(result: ArmsAnalysis, plug_in: Floats, truth: Floats) -> Rollout:
     rank, reach = np.argsort(order), contrast.rows.mean()
     known = np.append(SHARES[reach > SHARES], reach)
     gains = [
-        estimate_mean(contrast.scores * (rank < round(share * rows)), result.study.cluster)
-        for share in known
+        estimate_mean(contrast.scores * top, result.study.cluster, luck=contrast.luck.times(top))
+        for top in (rank < round(share * rows) for share in known)
     ]
     running = np.append(0, np.cumsum(truth[order])) / rows
     estimate, low, high = np.array([(gain.value, gain.low, gain.high) for gain in gains]).T

@@ -42,13 +42,7 @@ class Sensitivity:
     def threat(self, strength: Strength) -> Literal["erase", "blur", "none"]:
         """Whether such a confounder could erase the effect, or make it inconclusive."""
         bias, size = self.largest_bias(strength), abs(self.estimate.value)
-        return (
-            "erase"
-            if bias >= size
-            else "blur"
-            if bias >= size - self.estimate.half_width
-            else "none"
-        )
+        return "erase" if bias >= size else "blur" if bias >= self.estimate.clearance else "none"
 
     @property
     def robustness(self) -> float:
@@ -58,7 +52,7 @@ class Sensitivity:
     @property
     def robustness_of_interval(self) -> float:
         """The share of both that would bring the 95% interval to zero."""
-        return self._share_for(max(abs(self.estimate.value) - self.estimate.half_width, 0))
+        return self._share_for(self.estimate.clearance)
 
     def _share_for(self, bias: float) -> float:
         # (√(f⁴ + 4f²) − f²) / 2 with f = bias / scale, in a form that keeps its digits.

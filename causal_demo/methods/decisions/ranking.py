@@ -13,8 +13,11 @@ from scipy import sparse
 from causal_demo.arrays import Floats, Integers
 from causal_demo.methods.decisions.qini import TIE
 from causal_demo.methods.estimate import Z_95, Estimate, estimate_mean
+from causal_demo.methods.luck import Luck
 
 CURVE_POINTS = 50
+# A large study's band is smooth, so for each so many rows one more point in a row is interpolated.
+ROWS_PER_SKIP, MOST_SKIPPED = 25_000, 7
 
 
 @dataclass(frozen=True)
@@ -33,13 +36,19 @@ class Ranking:
 
 
 def judge_ranking(
-    scores: Floats, priority: Floats, cluster: Integers | None = None, *, inflation: float = 1.0
+    scores: Floats,
+    priority: Floats,
+    cluster: Integers | None = None,
+    *,
+    luck: Luck | None = None,
+    inflation: float = 1.0,
 ) -> Ranking:
     """Highest `priority` first; ties share a place. `inflation` widens contrasts with random."""
     rows = len(scores)
     order = np.argsort(-priority, kind="stable")
     ranked, scores = priority[order], scores[order]
     cluster = None if cluster is None else cluster[order]
+    luck = luck and luck.among(order)
     tie = np.r_[0, np.cumsum(-np.diff(ranked) > TIE * np.abs(ranked).max())]
     sizes = np.bincount(tie)
 
@@ -50,13 +59,13 @@ def judge_ranking(
 
     places = np.arange(1, rows + 1)
     autoc, qini = summary(np.cumsum(1 / places[::-1])[::-1]), summary(1 - places / rows)
-    return Ranking(_curve(scores, np.cumsum(sizes), cluster, inflation), autoc, qini)
+    return Ranking(_curve(scores, np.cumsum(sizes), cluster, luck, inflation), autoc, qini)
 
 
 def _curve(
-    scores: Floats, ends: Integers, cluster: Integers | None, inflation: float
+    scores: Floats, ends: Integers, cluster: Integers | None, luck: Luck | None, inflation: float
 ) -> pd.DataFrame:
-    """Points at the ends of ties nearest an even grid, with errors from one covariance matrix."""
+    """Points at the ends of ties nearest an even grid. The last is the average effect itself."""
     rows = len(scores)
     grid = np.linspace(0, rows, CURVE_POINTS + 1)[1:]
     after = np.searchsorted(ends, grid)
@@ -66,22 +75,32 @@ def _curve(
     noise = sparse.csr_array(((scores - scores.mean()) / rows, (units, stretch)))
     covariance = (noise.T @ noise).toarray()
     share = np.r_[0, cuts / rows]
-    top = np.tri(len(cuts) + 1, len(cuts), -1)
-    gain = top @ np.bincount(stretch, scores) / rows
-    beyond = top - share[:, None]
-    half_width, beyond_half_width = (
-        Z_95 * np.sqrt(np.maximum(((pick @ covariance) * pick).sum(axis=1), 0))
-        for pick in (top, inflation * beyond)
-    )
+    gain = np.r_[0, np.cumsum(np.bincount(stretch, scores))] / rows
+    below, above = _reaches(scores, cuts, cluster, luck)
+    # The advantage counts the top up and the rest down, so their skews largely cancel.
+    beyond = inflation * (np.tri(len(cuts) + 1, len(cuts), -1) - share[:, None])
+    half_width = Z_95 * np.sqrt(np.maximum(((beyond @ covariance) * beyond).sum(axis=1), 0))
     advantage = gain - share * gain[-1]
     return pd.DataFrame(
         {
             "share": share,
             "gain": gain,
-            "low": gain - half_width,
-            "high": gain + half_width,
+            "low": gain - below,
+            "high": gain + above,
             "advantage": advantage,
-            "advantage_low": advantage - beyond_half_width,
-            "advantage_high": advantage + beyond_half_width,
+            "advantage_low": advantage - half_width,
+            "advantage_high": advantage + half_width,
         }
     )
+
+
+def _reaches(
+    scores: Floats, cuts: Integers, cluster: Integers | None, luck: Luck | None
+) -> list[Floats]:
+    """How far the gain's interval runs below it and above it, with nobody and at each cut."""
+    skipped = min(len(scores) // ROWS_PER_SKIP, MOST_SKIPPED)
+    known = np.union1d(cuts[:1], cuts[:: -1 - skipped])
+    tops = (np.arange(len(scores)) < cut for cut in known)
+    points = [estimate_mean(scores * top, cluster, luck=luck and luck.times(top)) for top in tops]
+    squares = np.array([(p.value - p.low, p.high - p.value) for p in points]).T ** 2
+    return [np.sqrt(np.r_[0, np.interp(cuts, known, side)]) for side in squares]

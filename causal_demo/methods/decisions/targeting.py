@@ -110,6 +110,7 @@ def judge_priority(
         sign * contrast.scores[rows],
         (priority if is_learned else _as_ranks(priority))[rows],
         None if study.cluster is None else study.cluster[rows],
+        luck=contrast.luck.among(rows).times(sign),
         inflation=FOLD_INFLATION if is_learned else 1.0,
     )
 

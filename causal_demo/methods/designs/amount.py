@@ -15,9 +15,11 @@ from causal_demo.methods.contrast import Contrast, Residuals
 from causal_demo.methods.decisions.plans import AmountPlan
 from causal_demo.methods.decisions.terms import Terms
 from causal_demo.methods.designs.adjusted import Analysis
+from causal_demo.methods.designs.balancing import balancing_terms, fit_last
 from causal_demo.methods.designs.dose_curve import dose_curve
 from causal_demo.methods.designs.inputs import Inputs
 from causal_demo.methods.designs.protocol import Ability
+from causal_demo.methods.luck import Luck
 from causal_demo.methods.models.outcomes import OutcomeModels
 from causal_demo.methods.progress import Progress, portion
 from causal_demo.methods.question import Estimand
@@ -71,7 +73,7 @@ class AmountAnalysis(Analysis):
 
     @cached_property
     def contrasts(self) -> dict[int, Contrast]:
-        return {1: contrast_per_unit(self.residuals)}
+        return {1: contrast_per_unit(self.study, self.residuals, self.inputs.rebalances)}
 
     @property
     def arms(self) -> list[Hashable]:
@@ -126,9 +128,9 @@ class AmountAnalysis(Analysis):
     def _capped_contrast(self, place: int, low: float, high: float) -> Contrast:
         outcome = self.study.outcome
         expected = np.clip(outcome - self.residuals.outcome, low, high)
-        return contrast_per_unit(
-            replace(self.residuals, outcome=np.clip(outcome, low, high) - expected)
-        )
+        capped = replace(self.residuals, outcome=np.clip(outcome, low, high) - expected)
+        study = replace(self.study, outcome=np.clip(outcome, low, high))
+        return contrast_per_unit(study, capped, self.inputs.rebalances)
 
     def _residuals(self, place: int) -> Residuals:
         return self.residuals
@@ -144,16 +146,26 @@ class AmountAnalysis(Analysis):
         return pays.astype(np.intp), ["less", "more"]
 
 
-def contrast_per_unit(residuals: Residuals) -> Contrast:
+def contrast_per_unit(study: Study, residuals: Residuals, rebalances: bool) -> Contrast:
     """The effect of one more unit of an amount: the slope of one residual on the other.
 
     Where the effect differs between people, it leans to those whose amount varies most freely.
     """
-    squares = residuals.action**2
-    scores = residuals.action * residuals.outcome
-    errors = residuals.outcome - scores.sum() / squares.sum() * residuals.action
-    sway = np.full(len(squares), 1 / squares.mean())
-    return Contrast(scores, squares, residuals.rows, errors**2, sway, (residuals.rows,))
+    spread, evenly = float(np.sqrt(np.mean(residuals.action**2))), np.ones(len(residuals.action))
+    design = residuals.action[:, None] / spread
+    if rebalances:
+        design = np.column_stack([design, evenly, balancing_terms(study, evenly)])
+    last = fit_last(study, design, residuals.outcome, evenly, np.array([1 / spread]))
+    # What the other terms leave of the amount's residual.
+    free = last.pull / (last.pull @ last.pull)
+    slope, squares = last.coefficients[0] / spread, free**2
+    luck = Luck(free, last.errors, last.leverage, study.outcome == 1 if study.is_yes_no else None)
+    scores, noise = (
+        slope * squares + free * last.errors,
+        residuals.outcome - slope * residuals.action,
+    )
+    sway = evenly / spread**2
+    return Contrast(scores, squares, residuals.rows, noise**2, sway, (residuals.rows,), luck)
 
 
 def _residual(

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Literal, Self
 
 import numpy as np
@@ -39,6 +39,7 @@ from causal_demo.methods.designs.protocol import Ability
 from causal_demo.methods.designs.scores import Scores
 from causal_demo.methods.designs.strata import known_odds
 from causal_demo.methods.estimate import Estimate, estimate_mean
+from causal_demo.methods.luck import Luck
 from causal_demo.methods.models.outcomes import OutcomeModels
 from causal_demo.methods.models.propensities import PropensityModels
 from causal_demo.methods.progress import Progress, portion
@@ -76,9 +77,8 @@ class ArmsAnalysis(Analysis):
             outcomes = OutcomeModels.fit(study, study.outcome, models.outcome, learning)
         predictions, propensities = known_odds(study, outcomes.held_out if outcomes else None)
         propensities = chances.held_out if chances else propensities
-        return cls(
-            inputs, Scores(study, predictions, propensities, find_gaps(study)), outcomes, chances
-        )
+        scores = Scores(study, predictions, propensities, find_gaps(study), inputs.rebalances)
+        return cls(inputs, scores, outcomes, chances)
 
     @property
     def abilities(self) -> frozenset[Ability]:
@@ -201,12 +201,13 @@ class ArmsAnalysis(Analysis):
         (sign, terms), labels = self._terms(costs, margin), read_labels(self._per_row(policy))
         places = [0 if key == label_key(self.control) else self._place(key) for key in labels.keys]
         chosen = np.array([*places, 0])[labels.codes]
-        profits = np.zeros(len(chosen))
+        profits, lucks = np.zeros(len(chosen)), []
         for place, arm in zip(self.contrasts, self.arms, strict=True):
             contrast = self._contrast(place, "ate")
             rows = (chosen == place) & contrast.rows
             profits[rows] = sign * terms.worth * contrast.scores[rows] - terms.cost_of(arm)
-        return estimate_mean(profits, self.study.cluster)
+            lucks.append(contrast.luck.times(sign * terms.worth * rows))
+        return estimate_mean(profits, self.study.cluster, luck=reduce(Luck.joined, lucks))
 
     def best_mix(self, terms: Terms, score: str | None = None) -> Mix:
         costs = {arm: terms.cost_of(arm) for arm in self.arms}

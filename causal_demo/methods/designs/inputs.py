@@ -27,3 +27,8 @@ class Inputs:
     case: Case
     study: Study
     models: Models
+
+    @property
+    def rebalances(self) -> bool:
+        """Chance needs no balancing, and a caller's own outcome model is taken as it is."""
+        return not self.study.randomized and self.models.outcome is None

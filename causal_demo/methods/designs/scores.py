@@ -7,6 +7,8 @@ import numpy as np
 from causal_demo.arrays import Flags, Floats
 from causal_demo.methods.checks.overlap import Gaps, comparable_rows, shares_of
 from causal_demo.methods.contrast import Contrast, Residuals
+from causal_demo.methods.designs.balancing import balancing_terms, fit_last
+from causal_demo.methods.luck import Luck
 from causal_demo.methods.question import Estimand
 from causal_demo.once import Once
 from causal_demo.tables.study import Study
@@ -20,6 +22,8 @@ class Scores:
     predictions: Floats
     propensities: Floats
     gaps: Gaps
+    # Whether to take out what the models' shrinkage leaves of the covariates.
+    rebalances: bool = False
     _once: Once = field(default_factory=Once)
 
     def comparable(self, estimand: Estimand) -> Flags:
@@ -43,23 +47,27 @@ class Scores:
         score = m₁ − m₀ + (y − m₁) / e₁ for the treated, and m₁ − m₀ − (y − m₀) / e₀ for controls.
         The mean is right if either the outcome model m or the propensity e is, provided the
         covariates hold every common cause of treatment and outcome. Each side's weights are
-        rescaled to their known total, which steadies the answer where overlap is thin.
+        rescaled to their known total, which steadies the answer where overlap is thin, and
+        `rebalances` then adjusts them until the sides agree in plain terms of the covariates.
         """
         study, rows = self.study, self.comparable(estimand)[:, arm]
         treated, chances = study.action == arm, self.propensities
         errors = study.outcome - self.predictions[np.arange(len(rows)), study.action]
         weights = (rows & treated if estimand == "att" else rows).astype(float)
-        scores = weights * (self.predictions[:, arm] - self.predictions[:, 0])
         inverse = self.inverse_weights(arm, estimand)
-        for sign, side in ((1, inverse * treated), (-1, inverse * ~treated)):
-            if side.any() and weights.any():
-                side *= weights.sum() / side.sum()
-                level = np.average(errors, weights=side)
-                scores += sign * (weights * level + side * (errors - level))
+        sides = np.column_stack([treated, study.action == 0])
+        inverse = inverse * (sides @ (1 / np.maximum(inverse @ sides, 1e-300)))
+        terms = [balancing_terms(study, inverse)] if self.rebalances and inverse.any() else []
+        design, asked = np.column_stack([1.0 * sides, *terms]), np.array([1.0, -1.0])
+        last = fit_last(study, design, errors, inverse, asked)
+        events = study.outcome == 1 if study.is_yes_no else None
+        luck = Luck(weights.sum() * last.pull, last.errors, last.leverage, events)
+        expected = self.predictions[:, arm] - self.predictions[:, 0] + last.coefficients[:2] @ asked
+        scores = weights * expected + luck.pull * luck.errors
         sway = 1 / chances[:, arm] + 1 / chances[:, 0]
         if estimand == "att":
             sway *= (chances[:, arm] * rows.sum() / max(weights.sum(), 1)) ** 2
-        return Contrast(scores, weights, rows, errors**2, sway, (study.action == 0, treated))
+        return Contrast(scores, weights, rows, errors**2, sway, (study.action == 0, treated), luck)
 
     def residuals(self, arm: int) -> Residuals:
         action = self.study.action

@@ -45,7 +45,7 @@ def round_up(value: float) -> float:
 def price_sliders(result: Analysis, arm: Hashable, terms: Terms) -> Prices:
     """They start at the user's figures, and reach past the cost at which nothing would pay."""
     effect, study, now = result.effect(arm), result.study, terms.cost_of(arm)
-    gain = (terms.worth or 1) * (abs(effect.value) + effect.half_width)
+    gain = (terms.worth or 1) * max(effect.high, -effect.low)
     top_cost = round_up(max(2 * gain, 2 * now) or 1)
     top_margin = round_up(max(2 * terms.worth, 1.5 * now * (terms.worth or 1) / (gain or 1)) or 1)
     units = len(study.action) * abs(study.exposure(1)).max()
