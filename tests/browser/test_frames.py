@@ -51,7 +51,7 @@ def as_in_a_crowd(page):
         ("plan-a-test", "holdout"),
         ("present?lesson=uplift&step=5", "budget"),
         ("hidden-confounder?tab=The+fix", "pilot_size"),
-        ("coupons?tab=Your+policy", "own_coupon"),
+        ("coupons?own_policy=rule", "rule_age"),
         ("uplift?tab=The+fix", "toy_size"),
         ("campaigns?tab=The+logs", "cutoff"),
         ("plan-a-test?tab=Cost", "margin"),

@@ -51,7 +51,7 @@ def test_before_the_reveal_no_chart_holds_the_truth(name):
 
 def test_the_coupon_lessons_switch_for_the_true_values_waits_for_the_reveal():
     settings = DECKS["coupons"].defaults.changed({"show_truth": True})
-    assert "truth" not in DECKS["coupons"].picture("question", settings).tables["bars"]
+    assert "truth" not in DECKS["coupons"].picture("question", settings).tables["cells"]
 
 
 @every_presentation

@@ -7,10 +7,12 @@ import pytest
 from sklearn.ensemble import GradientBoostingRegressor
 
 from causal_demo import DataError, run_lesson
-from causal_demo.lessons.coupons import LESSON, helping, models, sentences
+from causal_demo.lessons.coupons import LESSON, charts, helping, models, sentences
+from causal_demo.lessons.memo import memo
 from causal_demo.methods.decisions.bands import band_table, cut_bands, flat_table
 from causal_demo.simulation.coupons import COUPONS, CouponWorld
-from tests.support import assert_centred_on, fresh_worlds, settings_to_try
+from causal_demo.words import money
+from tests.support import assert_centred_on, fresh_worlds, render, settings_to_try, words_on
 
 DEFAULTS = LESSON.defaults
 SHOPS = [pytest.param(6, id="quick"), pytest.param(60, marks=pytest.mark.slow, id="thorough")]
@@ -53,7 +55,9 @@ def test_past_coupons_follow_age_until_some_are_drawn_by_lot():
     assert past.net_value[past.coupon == mixed.coupon].equals(
         mixed.net_value[past.coupon == mixed.coupon]
     )
-    assert "ages 23, 28 and 33" in sentences.overlap_verdict(sentences.coupons_by_age(DEFAULTS))
+    said = sentences.overlap_verdict(sentences.coupons_by_age(DEFAULTS))
+    assert "ages 23, 28 and 33" in said
+    assert "*" not in said.replace("**", "")
 
 
 @pytest.mark.parametrize("count", SHOPS)
@@ -127,6 +131,68 @@ def test_a_policy_of_your_own_is_scored_like_any_other():
     assert found["flat"] < by_rule < found["best_possible"]
     with pytest.raises(DataError, match="own_coupon must be 0, 5, 10 or 15"):
         run_lesson("coupons", own_coupon=7)
+
+
+@pytest.mark.parametrize(
+    ("start", "coupons"),
+    [
+        ({"own_coupon": 0, "band_1": 15}, [0, 15, 0]),
+        ({"own_policy": "rule"}, [10, 15, 5]),
+        ({"own_policy": "bands", "band_3": 0}, [5, 15, 0]),
+    ],
+)
+def test_picking_a_cell_changes_its_band_and_keeps_the_others(start, coupons):
+    before = DEFAULTS.changed({"bands": 3, "rule_age": 25, **start})
+    after = before.after({"band": 2, "coupon": 15, "shown": [10, 10, 5]})
+    assert COUPONS[models.own_shares(after).argmax(axis=1)].tolist() == coupons
+    assert (after.own_policy, after.rule_age, after.own_coupon) == ("bands", 25, before.own_coupon)
+
+
+@pytest.mark.parametrize(
+    "action", [{}, {"band": 21, "coupon": 5, "shown": []}, {"band": 1, "coupon": 7, "shown": []}]
+)
+def test_a_cell_that_is_not_on_the_grid_is_refused(action):
+    with pytest.raises(DataError):
+        DEFAULTS.after(action)
+
+
+@pytest.mark.parametrize("bands", [1, 7, 20])
+def test_the_grid_holds_what_the_customers_brought_and_what_each_policy_gives(bands):
+    settings = DEFAULTS.changed({"bands": bands, "own_policy": "rule", "show_truth": True})
+    cells = charts.main_picture(settings).tables["cells"].set_index(["band", "coupon"])
+    past = models.customers(settings).assign(band=models.bands(settings).band + 1)
+    groups = past.groupby(["band", "coupon"]).net_value
+    assert cells.customers[cells.customers > 0].to_dict() == groups.size().to_dict()
+    assert cells.value.dropna().to_dict() == groups.mean().round().to_dict()
+    assert list(cells.index[cells.winner == 1]) == list(groups.mean().groupby("band").idxmax())
+    assert list(cells.truth[cells.best == 1]) == list(cells.truth.groupby("band").max())
+    young = (past.age <= settings.rule_age).groupby(past.band).mean()
+    assert cells.own.xs(10, level="coupon").tolist() == pytest.approx(list(young), abs=0.001)
+
+
+def test_the_verdict_speaks_of_your_policy_once_it_is_set():
+    assert "Your policy" not in run_lesson("coupons", band_1=0).verdict
+    assert "the same as one coupon for all" in run_lesson("coupons", own_coupon=5).verdict
+    for settings in (s for s in settings_to_try("coupons") if s.has_own_policy):
+        result = LESSON.run(settings)
+        own, flat = (round(result.figures[name]) for name in ("own", "flat"))
+        assert f"Your policy earns {money(own)}:" in result.verdict
+        assert (f"{money(own - flat)} more than one coupon" in result.verdict) == (own > flat)
+        assert (f"{money(flat - own)} less than one coupon" in result.verdict) == (own < flat)
+
+
+def test_the_memo_has_your_policy_and_its_profit():
+    settings = DEFAULTS.changed({"own_policy": "bands", "band_8": 10})
+    sheet, profit = memo(LESSON, settings, ""), money(models.figures(settings)["own"])
+    assert f"Your policy earns {profit}" in sheet
+    assert "Your policy: By band" in sheet
+    assert "Band 8: $10" in sheet
+
+
+def test_a_link_to_the_tab_that_once_held_the_policy_opens_whole():
+    words = words_on(render("coupons", tab="Your policy", own_policy="rule", rule_age=27))
+    assert run_lesson("coupons", own_policy="rule", rule_age=27).verdict.replace("**", "") in words
+    assert "ignored" not in words
 
 
 def test_the_verdict_takes_the_side_that_the_figures_do():

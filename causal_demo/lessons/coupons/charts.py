@@ -16,7 +16,7 @@ from causal_demo.charts.palette import Role, colour
 from causal_demo.charts.rows import Bar, Strip, bar_chart, strip_chart
 from causal_demo.graphs.dag import Dag
 from causal_demo.lessons.coupons import helping, models
-from causal_demo.lessons.coupons.band_chart import band_chart
+from causal_demo.lessons.coupons.band_grid import OwnPolicy, band_grid
 from causal_demo.lessons.coupons.sentences import NAMES, share_of_gain
 from causal_demo.lessons.coupons.settings import CouponSettings
 from causal_demo.lessons.lesson import Figures
@@ -37,11 +37,9 @@ VALUE = Axis("Value per customer", -150, 500, "$,.0f")
 
 def main_picture(settings: CouponSettings) -> Chart:
     truth = models.true_band_values(settings) if settings.show_truth else None
-    return band_chart(models.bands(settings), truth=truth)
-
-
-def own_picture(settings: CouponSettings) -> Chart:
-    return band_chart(models.bands(settings), own=models.own_policy(settings), height=260)
+    earns = models.shop(settings).earns(models.own_policy(settings))
+    own = OwnPolicy(models.own_shares(settings), earns)
+    return band_grid(models.bands(settings), truth=truth, own=own)
 
 
 def scoreboard(found: Figures, names: Sequence[str] = tuple(NAMES)) -> Chart:

@@ -102,6 +102,13 @@ def own_policy(settings: CouponSettings) -> Integers:
     return np.searchsorted(COUPONS, coupons)
 
 
+def own_shares(settings: CouponSettings) -> Floats:
+    """Bands by coupons: the share of the band that the visitor's policy gives that coupon."""
+    table = bands(settings)
+    given = band_table(table.band, own_policy(settings), shop(settings).value, table.counts.shape)
+    return np.asarray(given.counts / np.maximum(given.counts.sum(axis=1, keepdims=True), 1))
+
+
 def figures(settings: CouponSettings) -> Figures:
     past = shop(settings)
     predicted = prediction(past, settings.predictor, settings.sees_coupon)

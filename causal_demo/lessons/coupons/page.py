@@ -1,23 +1,30 @@
-"""The tabs under the first screen."""
+"""The tabs under the first screen, and what lets its chart be clicked."""
 
 import streamlit as st
 
 from causal_demo.lessons.coupons import LESSON, helping, maths, models, sentences, surface_chart
 from causal_demo.lessons.coupons import charts as pictures
 from causal_demo.lessons.coupons.settings import CouponSettings
-from causal_demo.lessons.coupons.view import scored_policy
 from causal_demo.lessons.tabs import many_worlds, take_it_home
+from causal_demo.ui import streamlit_internals
 from causal_demo.ui.elements import chart, drawing, prose, verdict
-from causal_demo.ui.live.controls import controls
+from causal_demo.ui.style import add_style, asset
 from causal_demo.words import money
 
 WORLDS = 20
 
 
+def let_cells_be_picked() -> None:
+    add_style(asset(__file__, "pick_cell.css"))
+    script = streamlit_internals.SCRIPT + asset(__file__, "pick_cell.js")
+    st.components.v2.component("causal_demo_pick_cell", js=script)(key="unseen-pick-cell")
+
+
 def why(settings: CouponSettings) -> None:
     prose(
-        "Each band above has a bar per coupon, topped by its number of customers. The best past "
-        f"average wins, and the whole band gets that coupon. {sentences.thinnest_winner(settings)}"
+        "Each column above is a band, and each cell is what its customers brought, on average, "
+        "with that coupon. The best past average wins, and the whole band gets that coupon. "
+        f"{sentences.thinnest_winner(settings)}"
     )
     past, inside = st.columns(2, gap="large")
     with past:
@@ -51,7 +58,7 @@ def fix(settings: CouponSettings) -> None:
     )
     board, spread = st.columns(2, gap="large")
     with board:
-        chart(pictures.scoreboard(found, [name for name in sentences.NAMES if name != "own"]))
+        chart(pictures.scoreboard(found))
     with spread:
         chart(pictures.spread_picture(settings))
     verdict(sentences.scoreboard_verdict(found))
@@ -69,18 +76,6 @@ def fix(settings: CouponSettings) -> None:
     verdict(sentences.overlap_verdict(seen))
     prose("#### Three ways to build the model\nThe page uses the second.")
     chart(pictures.learners_picture(settings, found))
-
-
-def your_policy(settings: CouponSettings) -> None:
-    shown = scored_policy(settings, settings)
-    dials, board = st.columns(2, gap="large")
-    with dials:
-        controls(settings, ["own_policy", *settings.own_dials])
-    with board, st.container(key="pinned"):
-        verdict(shown.verdict)
-        chart(shown.charts[0])
-    prose("The coloured bar in each band is the coupon that most of it gets from you.")
-    chart(shown.charts[1])
 
 
 def when_it_helps(settings: CouponSettings) -> None:

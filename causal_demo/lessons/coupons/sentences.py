@@ -30,6 +30,11 @@ def share_of_gain(found: Figures, earnings: float) -> float:
 
 
 def verdict(settings: CouponSettings, found: Figures) -> str:
+    bands = bands_verdict(settings, found)
+    return f"{bands} {own_verdict(found)}" if settings.has_own_policy else bands
+
+
+def bands_verdict(settings: CouponSettings, found: Figures) -> str:
     gap, causal = lead(found, "band"), lead(found, "causal")
     model = f"The causal model {'gains' if causal >= 0 else 'loses'} {money(abs(causal))}."
     if settings.bands == 1:
@@ -97,8 +102,8 @@ def own_verdict(found: Figures) -> str:
         )
 
     return (
-        f"**Yours earns {money(found['own'])} per customer:** "
-        f"{against('band', 'the bands')}, and {against('causal', 'the causal model')}."
+        f"**Your policy earns {money(found['own'])}:** "
+        f"{against('flat', 'one coupon for all')}, and {against('causal', 'the causal model')}."
     )
 
 
@@ -116,7 +121,7 @@ def overlap_verdict(seen: pd.DataFrame) -> str:
         ages = f"Only at {noun} {listed(map(str, mixed))}" if len(mixed) else "At no age"
         return (
             f"**{ages} did two different coupons ever go out.** The causal model has to guess "
-            "the rest from other ages (it *extrapolates*), and nothing in the data can check it."
+            "the rest from other ages (it extrapolates), and nothing in the data can check it."
         )
     compared = seen["customers"][seen["age"].isin(kinds.index[kinds == len(COUPONS)])].sum()
     if not compared:

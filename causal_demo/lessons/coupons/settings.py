@@ -1,6 +1,8 @@
 """The controls of the coupon lesson."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, make_dataclass
+from typing import Any, Self
 
 from causal_demo.settings import (
     LessonSettings,
@@ -37,7 +39,9 @@ _PerBand = make_dataclass(
 
 
 @dataclass(frozen=True)
-class CouponSettings(_PerBand, LessonSettings):  # type: ignore[misc,valid-type]
+class _Banding(LessonSettings):
+    """How the bands are made. As a base, it puts these controls before the dials of the bands."""
+
     bands: int = slider(
         10, "Bands", 1, MOST_BANDS, 1, help="How many equal groups the predictions are cut into."
     )
@@ -59,6 +63,10 @@ class CouponSettings(_PerBand, LessonSettings):  # type: ignore[misc,valid-type]
         help="The rest went by age: the older the customer, the bigger the coupon.",
         unit="%",
     )
+
+
+@dataclass(frozen=True)
+class CouponSettings(_PerBand, _Banding):  # type: ignore[misc,valid-type]
     show_truth: bool = switch(
         False,
         "Show the true values ◆",
@@ -68,7 +76,8 @@ class CouponSettings(_PerBand, LessonSettings):  # type: ignore[misc,valid-type]
         "flat",
         "Your policy",
         {"flat": "One for all", "rule": "By a rule", "bands": "By band"},
-        help="One coupon for everyone, a rule on age and income, or a coupon for each band.",
+        help="One coupon for everyone, a rule on age and income, or a coupon for each band, "
+        "which you pick on the chart.",
     )
     own_coupon: int = _coupon(10, "Everyone gets", "The one coupon that all customers receive.")
     rule_age: int = slider(30, "Customers aged up to", 18, 45, 1, help="The rule's age limit.")
@@ -95,6 +104,24 @@ class CouponSettings(_PerBand, LessonSettings):  # type: ignore[misc,valid-type]
     @property
     def own_dials(self) -> tuple[str, ...]:
         return POLICY_DIALS.get(self.own_policy, BAND_DIALS[: self.bands])
+
+    @property
+    def has_own_policy(self) -> bool:
+        """Whether the visitor has set a policy, or still has the one that the page opens with."""
+        return not self.changes().keys().isdisjoint(["own_policy", *self.own_dials])
+
+    def after(self, action: Mapping[str, Any]) -> Self:
+        """Give one `band` a `coupon`, and let every other band keep the one that it has.
+
+        A rule can split a band, so there it keeps its commonest coupon, as `shown` on the chart.
+        """
+        match action:
+            case {"band": int(band), "coupon": coupon, "shown": list(shown)}:
+                starts = {"flat": [self.own_coupon] * self.bands, "rule": shown, "bands": []}
+                kept = dict(zip(BAND_DIALS, starts[self.own_policy], strict=False))
+                return self.changed(kept | {"own_policy": "bands", f"band_{band}": coupon})
+        unchanged: Self = super().after(action)
+        return unchanged
 
     def idle_settings(self) -> frozenset[str]:
         dials = {*BAND_DIALS, *POLICY_DIALS["flat"], *POLICY_DIALS["rule"]}

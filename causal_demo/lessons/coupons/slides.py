@@ -1,9 +1,9 @@
 """The coupon lesson, for an audience that guesses first."""
 
-from causal_demo.lessons.coupons.band_chart import band_chart
+from causal_demo.lessons.coupons.band_grid import band_grid
 from causal_demo.lessons.coupons.charts import flattening_picture, scoreboard
 from causal_demo.lessons.coupons.models import bands, figures, shop
-from causal_demo.lessons.coupons.sentences import flattening, lead, verdict
+from causal_demo.lessons.coupons.sentences import bands_verdict, flattening, lead
 from causal_demo.lessons.coupons.settings import PRESETS, CouponSettings
 from causal_demo.lessons.slides import Answer, Ballot, Slide, Steps, band
 from causal_demo.simulation.coupons import COUPONS
@@ -23,8 +23,7 @@ def situation(settings: CouponSettings) -> Slide:
             f"{money(COUPONS[-1])}. We know what each was then worth.",
             f"A model (R² {number(figures(settings)['r2'], 2)}) sorts them by predicted value into "
             f"**{counted(settings.bands, 'band')}**.",
-            "The plan: give each band the coupon with its **highest bar**. The small numbers count "
-            "customers.",
+            "The plan: give each band the coupon with its **best past average**, outlined here.",
         ),
     )
 
@@ -44,7 +43,9 @@ def answer(settings: CouponSettings) -> Answer:
     gap = lead(found, "band")
     right = band(gap, SMALL)
     against = (f"{money(gap)} more", "about the same", f"{money(-gap)} less")[right]
-    return Answer((right,), f"The bands earn {against} per customer", verdict(settings, found))
+    return Answer(
+        (right,), f"The bands earn {against} per customer", bands_verdict(settings, found)
+    )
 
 
 def explanation(settings: CouponSettings) -> Slide:
@@ -67,8 +68,8 @@ STEPS = Steps(
     answer,
     explanation,
     pictures={
-        # The lesson's own picture would add the true values if its settings asked for them.
-        "situation": lambda settings: band_chart(bands(settings)),
+        # The lesson's own picture holds a policy's true profit, and perhaps the true values.
+        "situation": lambda settings: band_grid(bands(settings)),
         "reveal": lambda settings: scoreboard(figures(settings), POLICIES),
         "explanation": flattening_picture,
     },

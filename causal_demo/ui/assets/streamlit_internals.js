@@ -16,6 +16,9 @@ const streamlit = {
     streamlit.scrollToTop();
   },
 
+  // The row of a chart's table that a drawn mark stands for.
+  datumOf: (mark) => mark.__data__.datum,
+
   // The Vega view of a part's chart, counted from 0. It throws if the view is out of reach,
   // and the drag then goes on by reruns.
   chartView(part, place) {
