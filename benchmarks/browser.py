@@ -95,6 +95,7 @@ def settle(page):
             return Object.values(channels).every(shows)
                 && !document.querySelector('[data-stale=true], [data-testid=stSkeleton]')
                 && document.fonts.status === 'loaded'
+                && !document.querySelector('[data-easing]')
                 && charts.every((chart) => chart.querySelector('svg .role-mark'));
         }""",
         timeout=60_000,

@@ -62,6 +62,19 @@ def settings_to_try(name, random=12):
     return list(dict.fromkeys(tried))
 
 
+def assert_fits(chart):
+    """Every line, band and bar of a chart lies between the ends of its fitted axes."""
+    tables = chart.tables
+    table, channel = ("rows", "x") if "rows" in tables else ("lines", "y")
+    if f"{channel}_low" not in tables.get("ends", ()):
+        return
+    ends = tables["ends"].iloc[0]
+    drawn = pd.concat([tables[table], tables.get("bands")]).filter(["value", "y", "low", "high"])
+    low, high = ends[f"{channel}_low"], ends[f"{channel}_high"]
+    slack = 1e-6 * (high - low)
+    assert low - slack <= drawn.min(axis=None) <= drawn.max(axis=None) <= high + slack
+
+
 def render(page, **query):
     """Run a page's script with these URL parameters."""
     app = AppTest.from_file(ROOT / "pages" / f"{page.replace('-', '_')}.py", default_timeout=300)

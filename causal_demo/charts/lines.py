@@ -7,10 +7,18 @@ from typing import Any
 import altair as alt
 import numpy as np
 from cachetools.func import lru_cache
-from scipy.optimize import isotonic_regression
 
 from causal_demo.arrays import Floats
-from causal_demo.charts.chart import Axis, Chart, Columns, layer, role_colour, role_scale, specify
+from causal_demo.charts.chart import (
+    Axis,
+    Chart,
+    Columns,
+    ends_of,
+    layer,
+    role_colour,
+    role_scale,
+    specify,
+)
 from causal_demo.charts.palette import ROLES, Role, colour
 
 MOST_POINTS = 300
@@ -22,6 +30,7 @@ class Line:
     """A curve, with a band if it has `low` and `high`. A label may have two lines of 14 letters.
 
     Curves that end in one point can be named along the way instead, at x = `label_at`.
+    One that `runs_on` stays level far beyond both sides, where no fitted axis follows it.
     """
 
     label: str
@@ -32,6 +41,7 @@ class Line:
     high: Floats | None = None
     label_at: float | None = None
     label_below: bool = False
+    runs_on: bool = False
 
 
 @dataclass(frozen=True)
@@ -41,6 +51,12 @@ class Cloud:
     x: Floats
     y: Floats
     role: Role = "baseline"
+
+    @property
+    def extent(self) -> Floats:
+        """The least and the greatest of both coordinates drawn: the ends of a diagonal."""
+        drawn = [self.x[:MOST_POINTS], self.y[:MOST_POINTS]]
+        return np.array([np.min(drawn), np.max(drawn)])
 
 
 @dataclass(frozen=True)
@@ -61,11 +77,18 @@ def line_chart(
     marker: Marker | None = None,
     height: int = 350,
 ) -> Chart:
-    """`description` is for screen readers, and like the axes it must not change during a drag."""
+    """`description` is for screen readers, and must not change during a drag.
+
+    A fitted axis holds the lines, their bands and the marker. The cloud may spill over.
+    """
     tables = {"lines": _stack(lines, "x", "y")}
+    edges = [edge for line in lines for edge in (line.low, line.high) if edge is not None]
+    x = x.fit(*(line.x for line in lines if not line.runs_on), marker.x if marker else [])
+    y = y.fit(tables["lines"]["y"], *edges)
+    tables |= ends_of(x=x, y=y)
     named = [line for line in lines if line.label and line.label_at is None]
     if named:
-        tables["labels"] = _labels(named, y, height)
+        tables["labels"] = _labels(named)
     if tagged := [(line, line.label_at) for line in lines if line.label_at is not None]:
         tables["tags"] = _tags(tagged, x, y)
     if banded := [line for line in lines if line.low is not None]:
@@ -74,9 +97,9 @@ def line_chart(
         shown = {"x": cloud.x[:MOST_POINTS], "y": cloud.y[:MOST_POINTS]}
         tables["cloud"] = shown
     if marker:
-        share = float(x.share(marker.x))
-        tables["marker"] = {"x": [marker.x], "label": [marker.label], "share": [share]}
-    spec = _spec(x, y, description, height, frozenset(tables), cloud.role if cloud else None)
+        tables["marker"] = {"x": [marker.x], "label": [marker.label]}
+    cloud_role = cloud.role if cloud else None
+    spec = _spec(x.fixed_part, y.fixed_part, description, height, frozenset(tables), cloud_role)
     headings = {"x": x.title, "y": y.title}
     if named or tagged:
         return Chart(spec, tables, {"line": "Line"} | headings)
@@ -92,31 +115,44 @@ def _stack(lines: Sequence[Line], *columns: str) -> Columns:
     } | {name: np.concatenate([getattr(line, name) for line in lines]) for name in columns}
 
 
-def _labels(lines: Sequence[Line], y: Axis, height: int) -> Columns:
-    """Each label as near its line's end as it can be without touching the next."""
-    lines = sorted(lines, key=lambda line: line.y[-1])
-    pixel = 1 / (height - 80)
+def _labels(lines: Sequence[Line]) -> Columns:
+    """The labels from the top down, with the pixels above and below each if they were packed."""
+    lines = sorted(lines, key=lambda line: line.y[-1])[::-1]
     text_rows = np.array([line.label.count("\n") + 1 for line in lines])
-    sizes = (text_rows * LINE_HEIGHT + 3) * pixel
-    packed = np.cumsum(sizes) - sizes / 2
-    ends = y.share(np.clip([line.y[-1] for line in lines], y.low, y.high))
-    lift = isotonic_regression(ends - packed).x
-    centres = packed + np.clip(lift, -8 * pixel, 1 + 8 * pixel - sizes.sum())
+    sizes = text_rows * LINE_HEIGHT + 3
+    above = np.cumsum(sizes) - sizes / 2
     return {
         "label": [line.label for line in lines],
         "role": [line.role for line in lines],
-        "y": y.at(centres + (text_rows - 1) * LINE_HEIGHT / 2 * pixel),
+        "y": [float(line.y[-1]) for line in lines],
+        "above": above,
+        "below": sizes.sum() - above,
+        "lift": (text_rows - 1) * LINE_HEIGHT / 2,
     }
 
 
+def _spread_labels() -> alt.Chart:
+    """Each label near its line's end, clear of the next. Only Vega knows the range on screen."""
+    in_order: list[Any] = [alt.SortField("above")]
+    room = "height + 8 - datum.above - datum.below"
+    spread: alt.Chart = (
+        layer("labels")
+        .transform_calculate(drop="clamp(scale('y', datum.y), 0, height) - datum.above")
+        # Half way between pushing crowded labels down and pushing them up.
+        .transform_window(down="max(drop)", frame=[None, 0], sort=in_order)
+        .transform_window(up="min(drop)", frame=[0, None], sort=in_order)
+        .transform_calculate(
+            pixel=f"datum.above - datum.lift + clamp((datum.down + datum.up) / 2, -8, {room})"
+        )
+    )
+    return spread
+
+
 def _tags(tagged: Sequence[tuple[Line, float]], x: Axis, y: Axis) -> Columns:
-    """Labels that lean away from their lines. A line that has left the chart is named sooner."""
+    """Labels that lean away from their lines."""
     tags = []
     step = (x.high - x.low) / 10
     for line, at in tagged:
-        if not y.low <= np.interp(at, line.x, line.y) <= y.high:
-            well_inside = (line.x < at) & (np.abs(y.share(line.y) - 0.5) < 0.35)
-            at = float(line.x[well_inside].max(initial=line.x[0]))
         before, level, after = np.interp([at - step, at, at + step], line.x, line.y).tolist()
         align = "left" if (after > before) == line.label_below else "right"
         shift = 14 if line.label_below else -12
@@ -136,6 +172,7 @@ def _spec(
     widths = (f"datum.role == '{role}' ? {style.width} : " for role, style in ROLES.items())
     width = alt.expr("".join(widths) + "0")
     marker = layer("marker").encode(x.x("x"))
+    is_on_right = "scale('x', datum.x) > width / 2"
     layers = {
         # One path broken after every point draws as dots, and far sooner than a shape for each.
         "cloud": [
@@ -151,12 +188,12 @@ def _spec(
             .encode(x.x("x"), y.y("low"), alt.Y2("high"), role_colour(), detail="line:N")
         ],
         "marker": [
-            marker.mark_rule(color=colour("muted"), strokeWidth=1),
+            marker.mark_rule(color=colour("muted"), strokeWidth=1, clip=True),
             marker.mark_text(
                 color=colour("muted"),
                 baseline="top",
-                align=alt.expr("datum.share > 0.5 ? 'right' : 'left'"),
-                dx=alt.expr("datum.share > 0.5 ? -6 : 6"),
+                align=alt.expr(f"{is_on_right} ? 'right' : 'left'"),
+                dx=alt.expr(f"{is_on_right} ? -6 : 6"),
             ).encode(y=alt.value(2), text="label:N"),
         ],
         "lines": [
@@ -172,20 +209,27 @@ def _spec(
         ],
         "tags": [
             layer("tags")
+            # The name of a line that a drag has taken off the chart waits at the edge.
+            .transform_calculate(inside=f"clamp(datum.y, {', '.join(y.shown_ends('y'))})")
             .mark_text(
                 align=alt.expr("datum.align"),
                 dy=alt.expr("datum.dy"),
                 baseline="middle",
                 fontWeight=600,
             )
-            .encode(x.x("x"), y.y("y"), role_colour(), text="label:N")
+            .encode(x.x("x"), y.y("inside"), role_colour(), text="label:N")
         ],
         "labels": [
-            layer("labels")
+            _spread_labels()
             .mark_text(
                 align="left", baseline="middle", dx=9, fontWeight=600, lineHeight=LINE_HEIGHT
             )
-            .encode(y.y("y"), role_colour(), x=alt.value("width"), text="label:N")
+            .encode(
+                role_colour(),
+                x=alt.value("width"),
+                y=alt.value(alt.expr("datum.pixel")),
+                text="label:N",
+            )
         ],
     }
     drawn = [part for table, parts in layers.items() if table in tables for part in parts]

@@ -13,7 +13,7 @@ import pandas as pd
 from cachetools.func import lru_cache
 
 from causal_demo.arrays import Floats
-from causal_demo.charts.chart import Axis, Chart, columns_of, layer, role_colour, specify
+from causal_demo.charts.chart import Axis, Chart, columns_of, ends_of, layer, role_colour, specify
 from causal_demo.charts.palette import Role, colour
 
 ROW_HEIGHT = 48
@@ -49,7 +49,9 @@ def bar_chart(
     headings = _headings(axis)
     if any(isfinite(bar.low) for bar in bars):
         headings |= {"low": "Interval, from", "high": "Interval, to"}
-    return Chart(_bar_spec(axis, description, len(bars), row_height), {"rows": table}, headings)
+    axis = axis.fit(table["value"], table["low"], table["high"])
+    spec = _bar_spec(axis.fixed_part, description, len(bars), row_height)
+    return Chart(spec, {"rows": table, **ends_of(x=axis)}, headings)
 
 
 def strip_chart(
@@ -68,7 +70,11 @@ def strip_chart(
     ]
     tables = {"rows": pd.DataFrame(rows).assign(reference=reference), "dots": pd.DataFrame(dots)}
     headings = _headings(axis) | {"value": f"{axis.title}, on average"}
-    return Chart(_strip_spec(axis, description, len(strips)), tables, headings)
+    reach = axis.holding(reference, *(s.values for s in strips))
+    # A dot on the very end would be cut in half.
+    axis = axis.fit(reach.at([-0.02, 1.02]))
+    spec = _strip_spec(axis.fixed_part, description, len(strips))
+    return Chart(spec, {**tables, **ends_of(x=axis)}, headings)
 
 
 def _headings(axis: Axis) -> dict[str, str]:
@@ -101,26 +107,27 @@ def _track(count: int, thickness: int) -> alt.Chart:
 def _bar_spec(axis: Axis, description: str, count: int, row_height: int) -> dict[str, Any]:
     thickness = round(0.34 * row_height)
     rows = layer("rows").encode(_row(count))
-    start = min(max(0.0, axis.low), axis.high)
+    low, high = axis.shown_ends("x")
+    from_zero = rows.transform_calculate(start=f"clamp(0, {low}, {high})")
     layers = [
         _track(count, thickness),
-        rows.mark_rule(strokeWidth=thickness, clip=True).encode(
-            axis.x("value"), role_colour(), x2=alt.datum(start)
+        from_zero.mark_rule(strokeWidth=thickness, clip=True).encode(
+            axis.x("value"), role_colour(), x2="start:Q"
         ),
-        rows.mark_tick(color=colour("muted"), size=thickness + 4, thickness=1, orient="vertical")
-        .transform_calculate(start=str(start))
-        .encode(axis.x("start")),
+        from_zero.mark_tick(
+            color=colour("muted"), size=thickness + 4, thickness=1, orient="vertical"
+        ).encode(axis.x("start")),
         rows.transform_filter("isValid(datum.low)")
         .mark_rule(color=colour("truth"), strokeWidth=2, clip=True)
         .encode(axis.x("low"), x2="high:Q"),
-        # A bar that runs off the axis points on.
+        # A bar that a drag has taken off the axis points on.
         *(
             rows.transform_filter(f"datum.value {side} {end}")
             .mark_point(shape=f"triangle-{way}", filled=True, opacity=1, size=90, xOffset=inward)
             .encode(x=alt.value(edge), color=alt.value(colour("paper")))
             for side, end, way, edge, inward in (
-                ("<", axis.low, "left", 0, 8),
-                (">", axis.high, "right", "width", -8),
+                ("<", low, "left", 0, 8),
+                (">", high, "right", "width", -8),
             )
         ),
         *_captions(count, thickness // 2 + 3),

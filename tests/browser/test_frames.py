@@ -69,8 +69,10 @@ def test_a_frame_draws_what_the_page_would(page, site, path, name):
     page.wait_for_function(f"([part, old]) => ({PICTURE})(part) !== old", arg=[part, before])
     # A frame's words are set at once, and Vega redraws in the animation frame after.
     page.evaluate("new Promise((go) => requestAnimationFrame(() => requestAnimationFrame(go)))")
-    framed = page.evaluate(PICTURE, part)
     control.dispatch_event("change")
+    # The axes ease to fit the frame. Reruns are still held back.
+    expect(page.locator("[data-easing]")).to_have_count(0)
+    framed = page.evaluate(PICTURE, part)
     page.reload()
     settle(page)
     assert framed == page.evaluate(PICTURE, part)

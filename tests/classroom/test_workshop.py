@@ -8,7 +8,7 @@ from causal_demo.classroom.decks import DECKS
 from causal_demo.classroom.workshop.policies import policies
 from causal_demo.classroom.workshop.settings import WorkshopSettings
 from causal_demo.classroom.workshop.slides import STEPS
-from tests.support import assert_centred_on, extremes
+from tests.support import assert_centred_on, assert_fits, extremes
 
 EXTREMES = [
     WorkshopSettings().changed({name: end})
@@ -60,6 +60,4 @@ def test_at_every_extreme_the_right_choice_delivers_most_and_every_bar_fits_its_
         for place in STEPS.answer(settings).right:
             assert delivered[place] == pytest.approx(max(delivered))
         assert not re.search(r"\b(nan|inf)\b", everything_said(settings)), settings
-        chart = DECKS["workshop"].picture("reveal", settings)
-        low, high = chart.spec["layer"][1]["encoding"]["x"]["scale"]["domain"]
-        assert chart.tables["rows"]["value"].between(low, high).all(), settings
+        assert_fits(DECKS["workshop"].picture("reveal", settings))

@@ -95,7 +95,7 @@ def stakes(settings: WorkshopSettings) -> Chart:
         Bar(label, "baseline", amount, settings.total(amount, signed=False))
         for label, amount in amounts.items()
     ]
-    axis = Axis(f"Amount, in {CURRENCIES[settings.currency]}", 0, max(amounts.values()), "~s")
+    axis = Axis.fitted(f"Amount, in {CURRENCIES[settings.currency]}", "~s")
     return bar_chart(bars, axis, "What is at stake in the campaign.", row_height=100)
 
 
@@ -127,10 +127,8 @@ def promised_against_delivered(settings: WorkshopSettings) -> Chart:
 
 
 def _profit(settings: WorkshopSettings) -> Axis:
-    """A range that follows the host's numbers alone, so that it gives nothing away."""
-    sales, costs = settings.customers * settings.margin, settings.customers * settings.cost
     title = f"Extra profit over contacting nobody, in {CURRENCIES[settings.currency]}"
-    return Axis(title, -0.1 * sales - costs, 0.55 * sales, "~s")
+    return Axis.fitted(title, "~s")
 
 
 STEPS = Steps(

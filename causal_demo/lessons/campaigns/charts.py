@@ -1,7 +1,6 @@
 """The pictures of the campaigns lesson."""
 
 from collections.abc import Mapping
-from math import ceil, floor
 
 import numpy as np
 import pandas as pd
@@ -22,12 +21,12 @@ from causal_demo.words import money
 
 SHARE = Axis("Share who get A, most promising first", 0, 1, ".0%")
 LEVELS = {
-    "spend": Axis("Spend per user in the month", 0, 100, "$,.0f"),
+    "spend": Axis.fitted("Spend per user in the month", "$,~f"),
     "bought": Axis("Share who buy in the month", 0, 1, ".0%"),
 }
 EFFECTS = {
-    "spend": Axis("Extra spend per user", -10, 40, "+$,.0f"),
-    "bought": Axis("Extra chance of buying", -0.1, 0.5, "+.0%"),
+    "spend": Axis.fitted("Extra spend per user", "+$,~f"),
+    "bought": Axis.fitted("Extra chance of buying", "+~%"),
 }
 POSITIONS = {
     "plans": (0, 0),
@@ -60,13 +59,13 @@ def main_picture(settings: CampaignSettings) -> Chart:
         f"truth {dollars(rollout.truth_at(share))}",
         "model: unknown" if is_partial and share > rollout.known[-1] else f"model {estimate}",
     ]
-    # The range follows the fit, which no live slider changes, and leaves room for the reading.
-    top = max(30, 10 * ceil(1.3 * max(claimed, rollout.high.max()) / 10))
-    bottom = min(0, 5 * floor((min(claimed, rollout.truth.min(), rollout.low.min()) + 0.3) / 5))
+    extra = Axis.fitted("Extra spend from A, averaged over all users", "+$,~f")
+    # Room above the lines for the reading.
+    extra = extra.holding(extra.holding(claimed, rollout.truth, rollout.high).at(1.25))
     return line_chart(
         lines,
         SHARE,
-        Axis("Extra spend from A, averaged over all users", bottom, top, "+$,.0f"),
+        extra,
         "Claimed, true and estimated extra spend as campaign A reaches more users.",
         marker=Marker(share, "\n".join(reading)),
     )
@@ -78,7 +77,7 @@ def messes_picture(settings: CampaignSettings, errors: Mapping[str, float]) -> C
         Bar(settings.controls()[mess].label, "prediction", errors[mess], dollars(errors[mess]))
         for mess in MESSES
     ]
-    axis = Axis("Error in team A’s claim, per user", -10, 15, "+$,.0f")
+    axis = Axis.fitted("Error in team A’s claim, per user", "+$,~f")
     return bar_chart(bars, axis, "The error in team A's claim under each mess alone.")
 
 
@@ -114,11 +113,11 @@ def effect_picture(settings: CampaignSettings, group: Subgroup) -> Chart:
 
 
 def calibration_picture(bought: Floats, chance: Floats) -> Chart:
-    ends = np.array([0.4, 1.0])
+    ends = np.array([min(bought.min(), chance.min()), 1.0])
     return line_chart(
         [Line("Perfect", "truth", ends, ends), Line("The model", "causal", chance, bought)],
-        Axis("Chance given by the model", 0.4, 1, ".0%"),
-        Axis("Share who bought", 0.4, 1, ".0%"),
+        Axis.fitted("Chance given by the model", "~%", zero=False),
+        Axis.fitted("Share who bought", "~%", zero=False),
         "The share who bought against the chance that the model gave them.",
         height=260,
     )
@@ -163,5 +162,5 @@ def luck_picture(worlds: pd.DataFrame) -> Chart:
         Strip("Plug-in", "causal", *summed_up("plug_in")),
         Strip("Doubly robust", "causal", *summed_up("estimate")),
     ]
-    axis = Axis.around("Error in the effect of A, per user", errors.values(), "+$,.0f")
+    axis = Axis.fitted("Error in the effect of A, per user", "+$,~f")
     return strip_chart(strips, axis, "The error of the claim and of both estimates in each world.")

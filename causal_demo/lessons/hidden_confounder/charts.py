@@ -1,5 +1,6 @@
 """The pictures of the hidden-confounder lesson."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -21,10 +22,10 @@ from causal_demo.simulation.hidden_confounder import true_gain
 from causal_demo.words import money, number
 
 STYLE = Axis("The item’s style, from plain to striking", -2.5, 2.5, "+~g")
-GAIN = Axis("What a photo adds to the price", -7, 12, "+$~g")
-PRICE = Axis("True price", -12, 18, "+$~g")
+GAIN = Axis.fitted("What a photo adds to the price", "+$~g")
+PRICE = Axis.fitted("True price", "+$~g")
 CONFOUNDING = Axis("Confounding: staff favour mint items", -1, 1)
-PROFIT = Axis("Profit on the new items", -10_000, 40_000, "$~s")
+PROFIT = Axis.fitted("Profit on the new items", "$~s")
 POSITIONS = {
     "condition": (0.65, 0),
     "photo": (0, 0.9),
@@ -39,12 +40,8 @@ PROFITS: dict[str, tuple[str, Role]] = {
 }
 
 
-def main_picture(settings: HiddenSettings, still: HiddenSettings | None = None) -> Chart:
-    """Over the items that the model picks, the shading is what it promises and what it gets.
-
-    The axis makes room for the model under `still`, the settings before a drag.
-    """
-    gain = GAIN.stretched_to(models.fit(still or settings).curve)
+def main_picture(settings: HiddenSettings) -> Chart:
+    """Over the items that the model picks, the shading is what it promises and what it gets."""
     styles = np.linspace(STYLES[0], STYLES[-1], 81)
     cost, truth = np.full_like(styles, settings.cost), true_gain(styles)
     model = np.interp(styles, STYLES, models.fit(settings).curve)
@@ -54,7 +51,7 @@ def main_picture(settings: HiddenSettings, still: HiddenSettings | None = None) 
         Line("The model", "prediction", styles, model, cost, np.maximum(model, cost)),
     ]
     description = "A photo's gain against the item's style: predicted and true, beside its cost."
-    return line_chart(lines, STYLE, gain, description)
+    return line_chart(lines, STYLE, GAIN, description)
 
 
 def graph(settings: HiddenSettings) -> str:
@@ -80,22 +77,29 @@ def promise_picture(figures: Figures) -> Chart:
     return bar_chart(bars, PROFIT, "Promised, delivered and best possible profit.")
 
 
-def forecast_picture(forecast: Forecast, when: str) -> Chart:
-    ends = np.array([PRICE.low, PRICE.high], dtype=float)
-    return line_chart(
-        [Line("", "truth", ends, ends)],
-        replace(PRICE, title="Predicted price"),
-        PRICE,
-        f"True against predicted prices: {when.lower()}.",
-        cloud=Cloud(forecast.predicted, forecast.actual, "prediction"),
-        height=270,
-    )
+def forecast_pictures(forecasts: Mapping[str, Forecast]) -> list[Chart]:
+    """A chart for each occasion, all on one range."""
+    clouds = [Cloud(made.predicted, made.actual, "prediction") for made in forecasts.values()]
+    price = PRICE.fit(*(cloud.extent for cloud in clouds))
+    ends = price.at([0, 1])
+    return [
+        line_chart(
+            [Line("", "truth", ends, ends)],
+            replace(PRICE, title="Predicted price"),
+            PRICE,
+            f"True against predicted prices: {when.lower()}.",
+            cloud=cloud,
+            height=270,
+        )
+        for when, cloud in zip(forecasts, clouds, strict=True)
+    ]
 
 
 def growth_pictures(settings: HiddenSettings, sweep: pd.DataFrame) -> list[Chart]:
     axes = {
-        "r2": Axis("The score on past items (R²)", 0.3, 1),
-        "bias": Axis("The error in a photo’s gain (bias)", -10, 10, "+$~g"),
+        # Fitted any closer, mere noise would fill the chart.
+        "r2": Axis.fitted("The score on past items (R²)", zero=False).holding(0.8, 1),
+        "bias": Axis.fitted("The error in a photo’s gain (bias)", "+$~g").holding(-1, 1),
     }
     return [
         line_chart(
@@ -110,8 +114,7 @@ def growth_pictures(settings: HiddenSettings, sweep: pd.DataFrame) -> list[Chart
     ]
 
 
-def scoreboard_picture(settings: HiddenSettings, board: Scoreboard, still: HiddenSettings) -> Chart:
-    """The axis holds the best possible profit under `still`, the settings before a drag."""
+def scoreboard_picture(settings: HiddenSettings, board: Scoreboard) -> Chart:
     roles: dict[str, Role] = {
         "model": "prediction",
         "doubly_robust": "prediction",
@@ -127,8 +130,7 @@ def scoreboard_picture(settings: HiddenSettings, board: Scoreboard, still: Hidde
         )
         for name, decision in board.items()
     ]
-    top = 500 * (models.figures(still)["best_possible"] // 500 + 1)
-    axis = Axis("Profit delivered", -0.4 * top, top, "$~s")
+    axis = Axis.fitted("Profit delivered", "$~s")
     return bar_chart(bars, axis, "The profit that each remedy delivers.", row_height=44)
 
 
@@ -137,5 +139,6 @@ def luck_picture(worlds: pd.DataFrame) -> Chart:
         Strip(label, role, worlds[key].to_numpy(), dollars(worlds[key].mean()))
         for key, (label, role) in PROFITS.items()
     ]
-    axis = Axis.around(PROFIT.title, [strip.values for strip in strips], "$,.0f")
-    return strip_chart(strips, axis, "Promised, delivered and best possible profit in each world.")
+    return strip_chart(
+        strips, PROFIT, "Promised, delivered and best possible profit in each world."
+    )

@@ -69,10 +69,11 @@ def score(settings: HiddenSettings) -> None:
         "No photos": models.forecast_if(settings, 0),
         "Photos for all": models.forecast_if(settings, 1),
     }
-    for column, (when, forecast) in zip(st.columns(3), forecasts.items(), strict=True):
+    scatters = pictures.forecast_pictures(forecasts)
+    for column, when, scatter in zip(st.columns(3), forecasts, scatters, strict=True):
         with column:
-            prose(f"#### {when}: R² {number(forecast.r2, 2)}")
-            chart(pictures.forecast_picture(forecast, when))
+            prose(f"#### {when}: R² {number(forecasts[when].r2, 2)}")
+            chart(scatter)
     verdict(sentences.forecast_verdict(*(forecast.r2 for forecast in forecasts.values())))
     prose("#### The sloped model, as confounding grows")
     sweep = models.as_confounding_grows(settings)

@@ -22,7 +22,7 @@ def headline(_: HiddenSettings, found: Figures) -> list[Figure]:
 
 def scored_remedies(settings: HiddenSettings, still: HiddenSettings) -> Frame:
     board = remedies.scoreboard(settings, still)
-    picture = pictures.scoreboard_picture(settings, board, still)
+    picture = pictures.scoreboard_picture(settings, board)
     return Frame([picture], sentences.remedies_verdict(settings, board))
 
 
@@ -31,7 +31,7 @@ VIEW = View(
     f"{models.NEW_ITEMS:,} new items get a studio photo.",
     main_controls=["confounding", "hidden_effect", "cost", "model"],
     headline=headline,
-    picture=pictures.main_picture,
+    picture=lambda settings, _: pictures.main_picture(settings),
     tab_frames={"The fix": scored_remedies},
     controls_in_tabs=DIALS,
     memo_pictures=lambda settings: {

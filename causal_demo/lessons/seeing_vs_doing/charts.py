@@ -8,7 +8,7 @@ import pandas as pd
 from causal_demo.arrays import Floats
 from causal_demo.charts.chart import Axis, Chart
 from causal_demo.charts.graph import Arrow, draw_graph
-from causal_demo.charts.lines import Cloud, Line, line_chart
+from causal_demo.charts.lines import MOST_POINTS, Cloud, Line, line_chart
 from causal_demo.charts.palette import Role
 from causal_demo.charts.rows import Bar, Strip, bar_chart, strip_chart
 from causal_demo.lessons.seeing_vs_doing import models
@@ -20,8 +20,7 @@ from causal_demo.simulation import Sample
 from causal_demo.words import number
 
 SPEND = Axis("Marketing, against a typical store", -2_500, 2_500, "+$~s")
-SALES = Axis("Sales, against a typical store", -15_000, 15_000, "+$~s")
-WIDE_SALES = replace(SALES, low=-35_000, high=35_000)
+SALES = Axis.fitted("Sales, against a typical store", "+$~s")
 POSITIONS = {"competition": (1, 0), "marketing": (0, 1), "visits": (1, 1), "sales": (2, 1)}
 
 
@@ -32,20 +31,19 @@ def main_picture(settings: SeeingSettings) -> Chart:
     description = (
         "Sales against marketing: the model's curve, the true one and the causal estimate."
     )
-    return line_chart(lines, SPEND, SALES, description, cloud=_cloud(models.stores(settings)))
+    return _over_the_stores(settings, lines, description)
 
 
 def forecast_picture(settings: SeeingSettings) -> Chart:
     """What an analyst sees: the stores and the model."""
     line = _curve("The model", "prediction", models.fit(settings, settings.also_sees).curve)
     description = "Stores' sales against marketing, with the model's curve."
-    return line_chart([line], SPEND, SALES, description, cloud=_cloud(models.stores(settings)))
+    return _over_the_stores(settings, [line], description)
 
 
 def home_picture(settings: SeeingSettings) -> Chart:
     description = "Stores' sales against marketing, with the forecast, the truth and the estimate."
-    lines, cloud = _three_answers(settings, "Forecast"), _cloud(models.stores(settings))
-    return line_chart(lines, SPEND, SALES, description, cloud=cloud)
+    return _over_the_stores(settings, _three_answers(settings, "Forecast"), description)
 
 
 def graph(settings: SeeingSettings, *, intervened: bool = False) -> str:
@@ -74,18 +72,22 @@ def scatter(settings: SeeingSettings, *, intervened: bool = False) -> Chart:
     description = (
         f"Sales against marketing, with budgets {'by lottery' if intervened else 'as set'}."
     )
-    return line_chart([line], SPEND, WIDE_SALES, description, cloud=_cloud(stores), height=270)
+    # Both scatters stand side by side, so they share a range.
+    both = (models.stores(settings), models.stores_with_budgets_by_lottery(settings))
+    sales = SALES.holding(*(_cloud(each).y[:MOST_POINTS] for each in both))
+    return line_chart([line], SPEND, sales, description, cloud=_cloud(stores), height=270)
 
 
 def fit_picture(settings: SeeingSettings) -> Chart:
     model = models.fit(settings, settings.also_sees).held_out
-    ends = np.array([WIDE_SALES.low, WIDE_SALES.high], dtype=float)
+    cloud = Cloud(model.predicted * SALES_UNIT, model.actual * SALES_UNIT, "prediction")
+    ends = cloud.extent
     return line_chart(
         [Line("A perfect\nforecast", "truth", ends, ends)],
-        replace(WIDE_SALES, title="Predicted sales"),
-        replace(WIDE_SALES, title="Actual sales"),
+        replace(SALES, title="Predicted sales"),
+        replace(SALES, title="Actual sales"),
         "Actual against predicted sales, in stores that the model has not seen.",
-        cloud=Cloud(model.predicted * SALES_UNIT, model.actual * SALES_UNIT, "prediction"),
+        cloud=cloud,
         height=290,
     )
 
@@ -100,8 +102,8 @@ def contest_pictures(contest: pd.DataFrame) -> tuple[Chart, Chart]:
         for name, role, _, error in rows
     ]
     return (
-        bar_chart(scores, Axis("R² (higher is better)", 0, 1), "Each model's R²."),
-        bar_chart(errors, Axis("Error (lower is better)", 0, 10_000, "$~s"), "Each model's error."),
+        bar_chart(scores, Axis.fitted("R² (higher is better)"), "Each model's R²."),
+        bar_chart(errors, Axis.fitted("Error (lower is better)", "$~s"), "Each model's error."),
     )
 
 
@@ -115,9 +117,15 @@ def luck_picture(worlds: pd.DataFrame) -> Chart:
         for label, role, key in answers
     ]
     truth = SALES_UNIT * worlds["true_effect"].iloc[0]
-    values = [truth, *(strip.values for strip in strips)]
-    axis = Axis.around("Sales from $1,000 more marketing", values, "+$,.0f")
+    axis = Axis.fitted("Sales from $1,000 more marketing", "+$,~f")
     return strip_chart(strips, axis, "Both answers in each world.", reference=truth)
+
+
+def _over_the_stores(settings: SeeingSettings, lines: list[Line], description: str) -> Chart:
+    """Room for every store would flatten the lines, so only the middle half is sure of it."""
+    cloud = _cloud(models.stores(settings))
+    reach = np.median(np.abs(cloud.y[:MOST_POINTS]))
+    return line_chart(lines, SPEND, SALES.holding(-reach, reach), description, cloud=cloud)
 
 
 def _three_answers(settings: SeeingSettings, model_label: str) -> list[Line]:

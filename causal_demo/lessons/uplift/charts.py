@@ -21,8 +21,8 @@ from causal_demo.methods.decisions.qini import BuyersFound
 from causal_demo.words import percent
 
 CONTACTED = Axis("Share of customers contacted, best first", 0, 1, ".0%")
-PROFIT = Axis("Extra profit over contacting nobody", -30_000, 66_000, "+$~s")
-EXTRA_SALES = Axis("Extra sales among those contacted (Qini)", -900, 2_100, "+,.0f")
+PROFIT = Axis.fitted("Extra profit over contacting nobody", "+$~s")
+EXTRA_SALES = Axis.fitted("Extra sales among those contacted (Qini)", "+,~f")
 FOUND = Axis("Share of the group’s buyers found", 0, 1, ".0%")
 POSITIONS = {
     "spending": (0, 0),
@@ -52,15 +52,14 @@ _PLACES_WHEN_FALLING = _LABEL_PLACES | {
 }
 
 
-def main_picture(settings: UpliftSettings, still: UpliftSettings | None = None) -> Chart:
-    """The axis makes room for the curves under `still`, the settings before a drag."""
+def main_picture(settings: UpliftSettings) -> Chart:
     shares = SHARES[::2]
-    before = {name: models.profit(still or settings, name, shares) for name in RANKING_ROLES}
-    profit = PROFIT.stretched_to(list(before.values()))
-    places = _PLACES_WHEN_FALLING if before["random"][-1] < PROFIT.low else _LABEL_PLACES
-    lines = [_line(name, shares, models.profit(settings, name, shares), places) for name in places]
+    profits = {name: models.profit(settings, name, shares) for name in RANKING_ROLES}
+    is_falling = -profits["random"][-1] > profits["best_possible"].max()
+    places = _PLACES_WHEN_FALLING if is_falling else _LABEL_PLACES
+    lines = [_line(name, shares, profits[name], places) for name in places]
     description = "Profit against the share of customers contacted, under four rankings."
-    return line_chart(lines, CONTACTED, profit, description, marker=_budget(settings))
+    return line_chart(lines, CONTACTED, PROFIT, description, marker=_budget(settings))
 
 
 def people(settings: UpliftSettings, ranking: str) -> str:
@@ -84,7 +83,7 @@ def toy_picture(size: int) -> Chart:
     ]
     text = f"{points(lift.value)} points"
     bars.append(Bar("The lift", "causal", 100 * lift.value, text, 100 * lift.low, 100 * lift.high))
-    axis = Axis("Buyers per 100 people", -20, 80)
+    axis = Axis.fitted("Buyers per 100 people")
     return bar_chart(bars, axis, "Both groups' buying rates, and their difference.")
 
 
@@ -119,8 +118,7 @@ def luck_picture(worlds: pd.DataFrame) -> Chart:
         Strip(label, RANKING_ROLES[name], worlds[name].to_numpy(), dollars(worlds[name].mean()))
         for name, label in NAMES.items()
     ]
-    axis = Axis.around(PROFIT.title, [strip.values for strip in strips], "+$~s")
-    return strip_chart(strips, axis, "Each ranking's profit in each world.")
+    return strip_chart(strips, PROFIT, "Each ranking's profit in each world.")
 
 
 def _gain_picture(likely: BuyersFound, uplift: BuyersFound, *, is_control: bool) -> Chart:

@@ -1,6 +1,4 @@
-"""The pictures of the test planner. Logarithmic axes hold any audience without moving."""
-
-from dataclasses import replace
+"""The pictures of the test planner."""
 
 import numpy as np
 
@@ -14,27 +12,27 @@ from causal_demo.tools.plan_a_test.sentences import duration, share
 from causal_demo.tools.plan_a_test.settings import PlanSettings
 from causal_demo.words import CURRENCIES, percent
 
-TRUE_LIFT = Axis("The campaign's true lift", 0.0005, 30, ",~%", log=True)
+TRUE_LIFT = Axis.fitted("The campaign's true lift", ",~%", log=True)
 CHANCE = Axis("Chance that the test detects it", 0, 1.12, ".0%")
-ASKED_LIFT = Axis("Lift to detect", 0.004, 1, ",~%", log=True)
-SMALLEST_LIFT = replace(TRUE_LIFT, title="Smallest lift detected")
+ASKED_LIFT = Axis.fitted("Lift to detect", ",~%", log=True)
+SMALLEST_LIFT = Axis.fitted("Smallest lift detected", ",~%", log=True)
 HOLDOUT = Axis("Share held out", 0.0008, 1, ",~%", log=True)
-CUSTOMERS = Axis("Customers needed", 100, 9e8, "~s", log=True)
-DAYS = Axis("Days of taking customers in", 1, 1_500, ",.0f", log=True)
+CUSTOMERS = Axis.fitted("Customers needed", "~s", log=True)
+DAYS = Axis.fitted("Days of taking customers in", ",.0f", log=True)
+LIFTS = np.geomspace(0.0001, 50, 160)
 SHARES = np.concatenate([np.geomspace(0.001, 0.4, 24), np.linspace(0.5, 0.9, 5)])
 SHOWN_TESTS = 100
 TAB_HEIGHT = 290
 
 
 def main_picture(plan: PlanSettings) -> Chart:
-    lifts = TRUE_LIFT.at(np.linspace(0, 1, 120))
     lines = [
-        Line(name, role, lifts, models.chances(plan, lifts, holdout))
+        Line(name, role, LIFTS, models.chances(plan, LIFTS, holdout), runs_on=True)
         for name, role, holdout in _splits(plan)
     ]
     return line_chart(
-        [_level(f"{percent(plan.power)} wanted", TRUE_LIFT, plan.power), *lines],
-        TRUE_LIFT,
+        [_level(f"{percent(plan.power)} wanted", plan.power), *lines],
+        TRUE_LIFT.holding(*map(_climb, lines)),
         CHANCE,
         "The chance of detecting a lift against its size, for your holdout and for an even split.",
         marker=Marker(plan.lift, f"Your lift, {share(plan.lift, 3)}"),
@@ -42,9 +40,9 @@ def main_picture(plan: PlanSettings) -> Chart:
 
 
 def lift_picture(plan: PlanSettings) -> Chart:
-    lifts = _drawable(models.lifts_by_holdout(plan, SHARES), SMALLEST_LIFT)
+    lifts = models.lifts_by_holdout(plan, SHARES)
     return line_chart(
-        [_level("Your lift", HOLDOUT, plan.lift), Line("Smallest\nlift", "own", SHARES, lifts)],
+        [_level("Your lift", plan.lift), *_where_finite("Smallest\nlift", "own", SHARES, lifts)],
         HOLDOUT,
         SMALLEST_LIFT,
         "The smallest lift detected, against the share held out.",
@@ -54,13 +52,12 @@ def lift_picture(plan: PlanSettings) -> Chart:
 
 
 def cost_picture(plan: PlanSettings) -> Chart:
-    axis = Axis(f"Money ({CURRENCIES[plan.currency]})", 1, 9e8, "~s", log=True)
-    sizes = _drawable(np.abs(models.forgone_by_holdout(plan, SHARES)), axis)
+    sizes = np.abs(models.forgone_by_holdout(plan, SHARES))
     name = "Loss\navoided" if plan.gain_per_contact < 0 else "Profit\nforgone"
     return line_chart(
         [Line(name if plan.gain_per_contact else "Nothing\nforgone", "own", SHARES, sizes)],
         HOLDOUT,
-        axis,
+        Axis.fitted(f"Money ({CURRENCIES[plan.currency]})", "~s"),
         "The profit forgone, or the loss avoided, against the share held out.",
         marker=_holdout_marker(plan),
         height=TAB_HEIGHT,
@@ -68,14 +65,15 @@ def cost_picture(plan: PlanSettings) -> Chart:
 
 
 def size_picture(plan: PlanSettings) -> Chart:
-    lifts = ASKED_LIFT.at(np.linspace(0, 1, 30))
+    lifts = ASKED_LIFT.fit(plan.lift / 4, min(4 * plan.lift, 1)).at(np.linspace(0, 1, 30))
     lines = [
-        Line(name, role, lifts, models.sizes(plan, lifts, holdout))
+        line
         for name, role, holdout in _splits(plan)
+        for line in _where_finite(name, role, lifts, models.sizes(plan, lifts, holdout))
     ]
     return line_chart(
-        [_level("Your audience", ASKED_LIFT, plan.customers), *lines],
-        ASKED_LIFT,
+        [_level("Your audience", plan.customers), *lines],
+        ASKED_LIFT.holding(lifts),
         CUSTOMERS,
         "The customers needed against the lift to detect, for your holdout and for an even split.",
         marker=Marker(plan.lift, f"Your lift, {share(plan.lift, 3)}"),
@@ -84,17 +82,16 @@ def size_picture(plan: PlanSettings) -> Chart:
 
 
 def duration_picture(plan: PlanSettings) -> Chart:
-    last = 7 * plan.customers / plan.per_week
-    shown = float(np.clip(last, DAYS.low, DAYS.high))
-    days = np.union1d(DAYS.at(np.linspace(0, 1, 30)), [shown])
-    lifts = _drawable(models.lifts_by_day(plan, days), SMALLEST_LIFT)
-    everyone = f"All in: {duration(np.ceil(last))}{' →' if last > DAYS.high else ''}"
+    last = max(7 * plan.customers / plan.per_week, 1)
+    span = DAYS.fit(max(last / 30, 1), max(1.5 * last, 7))
+    days = np.union1d(span.at(np.linspace(0, 1, 30)), [last])
+    lifts = models.lifts_by_day(plan, days)
     return line_chart(
-        [_level("Your lift", DAYS, plan.lift), Line("Smallest\nlift", "own", days, lifts)],
-        DAYS,
+        [_level("Your lift", plan.lift), *_where_finite("Smallest\nlift", "own", days, lifts)],
+        span,
         SMALLEST_LIFT,
         "The smallest lift detected, against the days for which the test takes customers in.",
-        marker=Marker(shown, everyone),
+        marker=Marker(last, f"All in: {duration(np.ceil(last))}"),
         height=TAB_HEIGHT,
     )
 
@@ -108,7 +105,7 @@ def rehearsal_picture(plan: PlanSettings) -> Chart:
             Strip("The lift is real", "own", real, f"{percent(detected, 1)} detect it"),
             Strip("There is no lift", "baseline", none, f"{percent(false, 1)} false alarms"),
         ],
-        Axis.around("Measured lift, in standard errors", [real, none, bar]),
+        Axis.fitted("Measured lift, in standard errors"),
         "The results of simulated tests, with and without a real lift.",
         reference=bar,
     )
@@ -118,14 +115,21 @@ def _splits(plan: PlanSettings) -> list[tuple[str, Role, float]]:
     return [("Even split", "causal", 0.5), ("Your holdout", "own", plan.holdout)]
 
 
-def _level(label: str, across: Axis, level: float) -> Line:
-    return Line(label, "baseline", across.at([0, 1]), np.full(2, float(level)))
+def _level(label: str, level: float) -> Line:
+    return Line(label, "baseline", np.array([1e-5, 1e8]), np.full(2, float(level)), runs_on=True)
+
+
+def _climb(line: Line) -> Floats:
+    """The lifts over which a chance makes all but the first and last 2% of its rise."""
+    risen = (line.y - line.y[0]) / (np.ptp(line.y) or 1)
+    return np.extract((risen > 0.02) & (risen < 0.98), line.x)
 
 
 def _holdout_marker(plan: PlanSettings) -> Marker:
     return Marker(plan.holdout, f"Yours, {share(plan.holdout, 3)}")
 
 
-def _drawable(values: Floats, axis: Axis) -> Floats:
-    """Zero and infinity have no place on a logarithmic axis, so they leave by its edges."""
-    return np.clip(values, axis.low / 100, axis.high * 100)
+def _where_finite(label: str, role: Role, x: Floats, y: Floats) -> list[Line]:
+    """The curve wherever the test has an answer, or nothing if it has none."""
+    known = np.isfinite(y)
+    return [Line(label, role, x[known], y[known])] if known.any() else []

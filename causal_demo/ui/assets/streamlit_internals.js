@@ -19,12 +19,16 @@ const streamlit = {
   // The row of a chart's table that a drawn mark stands for.
   datumOf: (mark) => mark.__data__.datum,
 
-  // The Vega view of a part's chart, counted from 0. It throws if the view is out of reach,
-  // and the drag then goes on by reruns.
+  // The Vega view of a part's chart, counted from 0. If it is out of reach, setting a frame
+  // in it throws, and the drag goes on by reruns.
   chartView(part, place) {
     // A chart that is shown as a table keeps its place, and has no marks.
-    const drawn = part.querySelectorAll("svg.marks, .stDataFrame")[place];
-    // Streamlit keeps the view to itself, but each drawn mark leads back to it.
-    return drawn.querySelector(".role-mark > *").__data__.mark.group.context.dataflow;
+    return streamlit.viewOf(part.querySelectorAll("svg.marks, .stDataFrame")[place]);
   },
+
+  // The views of all the charts that are drawn and within reach.
+  chartViews: () => [...document.querySelectorAll("svg.marks")].map(streamlit.viewOf).filter(Boolean),
+
+  // Streamlit keeps the view to itself, but each drawn mark leads back to it.
+  viewOf: (drawn) => drawn.querySelector(".role-mark > *")?.__data__?.mark?.group?.context?.dataflow,
 };

@@ -13,7 +13,7 @@ from causal_demo.words import CURRENCIES
 
 # One module, in which each file may use those before it.
 _SCRIPT = streamlit_internals.SCRIPT + asset(
-    __file__, "scheduler.mjs", "address.js", "fast_updates.js", "draft.js", "controls.js"
+    __file__, "scheduler.mjs", "address.js", "fast_updates.js", "axes.js", "draft.js", "controls.js"
 )
 
 

@@ -8,7 +8,7 @@ import pytest
 from causal_demo.tools.plan_a_test import PLAN, models, sentences
 from causal_demo.tools.plan_a_test import charts as pictures
 from causal_demo.tools.plan_a_test.settings import PlanSettings
-from tests.support import extremes, render, words_on
+from tests.support import assert_fits, extremes, render, words_on
 
 NOT_A_NUMBER = re.compile(r"\b(nan|inf)\b|\de[+-]\d", re.IGNORECASE)
 CHARTS = [
@@ -66,17 +66,19 @@ def test_every_sentence_is_made_of_plain_numbers():
 
 
 @pytest.mark.parametrize("draw", CHARTS)
-def test_no_slider_moves_an_axis_or_breaks_a_curve(draw):
+def test_every_curve_is_whole_and_on_its_chart_at_any_setting(draw):
     for plan in plans(random=10):
         chart = draw(plan)
         assert chart.spec == draw(PlanSettings(currency=plan.currency)).spec, plan
         assert np.isfinite(chart.tables["lines"][["x", "y"]].to_numpy()).all(), plan
+        assert_fits(chart)
 
 
 @pytest.mark.parametrize(("customers", "rate"), list(product([1_000, 50_000_000], [0.001, 0.5])))
 def test_the_smallest_lift_is_on_the_main_chart_for_any_audience_and_rate(customers, rate):
-    found = PLAN.figures(PlanSettings(customers=customers, base_rate=rate, holdout=0.5))
-    assert pictures.TRUE_LIFT.low < found["smallest_lift"] < pictures.TRUE_LIFT.high
+    plan = PlanSettings(customers=customers, base_rate=rate, holdout=0.5)
+    low, high = pictures.main_picture(plan).tables["ends"].iloc[0]
+    assert low < PLAN.figures(plan)["smallest_lift"] < high
 
 
 def test_a_contact_that_loses_money_makes_the_holdout_a_saving():

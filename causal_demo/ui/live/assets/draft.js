@@ -22,6 +22,7 @@ const EFFECTS = {
   showDraft() {
     const values = { ...address.defaults, ...address.read(), ...heldValues() };
     for (const showIn of panels.values()) showIn(values);
+    steerAxes(isDragging(schedule));
   },
   rerun: ({ scope, draft }) => channels[scope].send({ ...draft, visitor }),
   fetchFrame: ({ asked }) =>
