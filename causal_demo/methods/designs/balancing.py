@@ -16,7 +16,7 @@ from causal_demo.methods.luck import effective_count
 from causal_demo.tables.study import Study
 
 # Each term costs a little precision, and in a large study time and memory.
-UNITS_PER_TERM, MOST_TERMS, MOST_CELLS = 10, 48, 5_000_000
+UNITS_PER_TERM, MOST_TERMS, MOST_CELLS = 12, 48, 5_000_000
 RELEVANCE_ROWS = 5_000
 MOST_MULTIPLIED = 6
 FEWEST_VALUES_TO_BEND = 5
