@@ -10,7 +10,7 @@ from causal_demo.lessons.campaigns.models import Company, evaluate
 from causal_demo.lessons.campaigns.settings import MESSES, SUBGROUPS, CampaignSettings
 from causal_demo.lessons.campaigns.universes import Subgroup, Universes
 from causal_demo.lessons.lesson import Figures
-from causal_demo.lessons.luck import bias_or_noise
+from causal_demo.lessons.luck import bias_or_noise, holds_as_shown, why_missed
 from causal_demo.words import money, number, percent, shown_gap
 
 # A claim within this many dollars of the truth is about right.
@@ -36,69 +36,86 @@ def level(settings: CampaignSettings, value: float) -> str:
     return money(value, 2) if settings.outcome == "spend" else percent(value, 1)
 
 
-def holds(found: Figures) -> bool:
-    return found["low"] <= found["true_effect_compared"] <= found["high"]
+def is_partial(found: Figures) -> bool:
+    return found["compared"] < NEARLY_ALL
 
 
 def truth_note(found: Figures) -> str:
-    if found["compared"] < NEARLY_ALL:
+    if is_partial(found):
         return f"{dollars(found['true_effect_compared'])} for those compared"
     return "A for everybody, against nobody"
 
 
 def estimate_label(found: Figures) -> str:
-    if found["compared"] < NEARLY_ALL:
+    if is_partial(found):
         return f"Estimate, for {percent(found['compared'])} only"
     return "A causal model finds"
 
 
 def verdict(settings: CampaignSettings, found: Figures) -> str:
+    said = _verdict_on_the_figures(settings, found)
     if settings.share == 1:
-        return _verdict_for_everybody(settings, found)
-    truth = evaluate(settings.pick(Company)).rollout.truth_at(settings.share)
-    return (
-        f"{_verdict_for_everybody(settings, found)} That is for everybody; at "
-        f"{percent(settings.share)}, A adds {dollars(truth)}."
-    )
+        return said
+    truth = dollars(evaluate(settings.pick(Company)).rollout.truth_at(settings.share))
+    if is_partial(found):
+        return f"{said} Sent to {percent(settings.share)} of all users, A adds {truth}."
+    return f"{said} That is for everybody; at {percent(settings.share)}, A adds {truth}."
 
 
-def _verdict_for_everybody(settings: CampaignSettings, found: Figures) -> str:
-    claimed, truth = dollars(found["claimed"]), dollars(found["true_effect"])
-    error = found["estimate"] - found["true_effect_compared"]
-    miss = f"{money(abs(error), 2)} too {'high' if error > 0 else 'low'}"
-    if found["compared"] < NEARLY_ALL:
+def _verdict_on_the_figures(settings: CampaignSettings, found: Figures) -> str:
+    truth = found["true_effect_compared" if is_partial(found) else "true_effect"]
+    interval = _interval(settings, found["low"], found["high"], truth, 2)
+    if is_partial(found):
         cause = "Everyone in the UK got A" if settings.hard_rule else "Some nearly always got A"
-        blind = ", misled by the hunch" if settings.unrecorded else ""
-        rest = "its interval holds the truth" if holds(found) else f"it is {miss}{blind}"
+        left_out = percent(1 - round(found["compared"], 2))
         return (
-            f"{cause}, so for {percent(1 - found['compared'])} of users **no comparison exists, "
-            f"and the model says so**. It answers only for the rest, where {rest}."
+            f"{cause}, so for {left_out} of users **no comparison exists, and the model says "
+            f"so**. It answers only for the rest, where its interval {interval}."
         )
     if settings.unrecorded:
-        result = (
-            f"This time its interval still holds the true {truth}, **but only by luck**."
-            if holds(found)
-            else f"**It is {miss} and cannot know it**: its interval misses the true {truth}."
-        )
+        result = f"**Its interval {interval}.**"
+        if round(found["low"], 2) > round(truth, 2):
+            result = (
+                f"**It is {money(shown_gap(found['estimate'], truth, 2), 2)} too high and cannot "
+                f"know it**: its interval misses the true {dollars(truth)}."
+            )
         return (
             "Team A favoured users who were about to buy, and no table says who they were. The "
             f"model books their spending to A. {result}"
         )
-    gap = shown_gap(found["claimed"], found["true_effect"], 2)
-    is_clean = not any(getattr(settings, mess) for mess in MESSES)
-    if abs(gap) <= CLOSE:
-        claim = f"**team A’s {claimed} is close** to the true {truth}."
-        claim = f"In a clean test, {claim}" if is_clean else f"Despite the mess, {claim}"
-    else:
-        claim = (
-            f"Team A claims {claimed} a user, **{money(abs(gap), 2)} too "
-            f"{'much' if gap > 0 else 'little'}**{', by luck alone' if is_clean else ''}."
-        )
-    result = "holds the truth" if holds(found) else "misses the truth, as about 1 in 20 do"
-    return (
-        f"{claim} From the same logs, a model that compares like with like finds "
-        f"{dollars(found['estimate'])}, and its interval {result}."
+    said = (
+        f"{_claim(settings, found)} From the same logs, a model that compares like with like "
+        f"finds {dollars(found['estimate'])}, and its interval {interval}."
     )
+    if holds_as_shown(found["low"], found["high"], truth, 2):
+        return said
+    return f"{said} The switches keep these users and their luck, so try another world."
+
+
+def _claim(settings: CampaignSettings, found: Figures) -> str:
+    claimed, truth = dollars(found["claimed"]), dollars(found["true_effect"])
+    gap = shown_gap(found["claimed"], found["true_effect"], 2)
+    messes = {mess for mess in MESSES if getattr(settings, mess)}
+    if abs(gap) <= CLOSE:
+        test = "Despite the mess" if messes else "In a clean test"
+        return f"{test}, **team A’s {claimed} is close** to the true {truth}."
+    # A small control adds noise and no bias.
+    luck = ", by luck alone" if messes <= {"small_control"} else ""
+    return (
+        f"Team A claims {claimed} a user, **{money(abs(gap), 2)} too "
+        f"{'much' if gap > 0 else 'little'}**{luck}."
+    )
+
+
+def _interval(
+    settings: CampaignSettings, low: float, high: float, truth: float, decimals: int
+) -> str:
+    """How an interval for A's effect did. A hunch can only push it up."""
+    if holds_as_shown(low, high, truth, decimals):
+        return f"holds the truth{', but only by luck' if settings.unrecorded else ''}"
+    if settings.unrecorded and low > truth:
+        return "lies above the truth, misled by the hunch"
+    return f"misses the truth, {why_missed(low, high, truth)}"
 
 
 def messes_verdict(settings: CampaignSettings, errors: Mapping[str, float], both: float) -> str:
@@ -133,11 +150,15 @@ def universe_verdict(settings: CampaignSettings, group: Subgroup | None) -> str:
     what = "their spend" if settings.outcome == "spend" else "their chance of buying"
     together = group.effects["both"].plug_in
     apart = group.effects["a"].plug_in + group.effects["b"].plug_in
+    # The hunch steers A alone, so it leaves B's effect much as it is.
+    steered = settings.changed({"unrecorded": False}) if settings.universe == "b" else settings
+    decimals = 2 if settings.outcome == "spend" else 3
+    interval = _interval(steered, effect.robust.low, effect.robust.high, effect.truth, decimals)
     return (
         f"Giving {_GIVEN[settings.universe]} to {who} changes {what} by "
-        f"**{change(settings, effect.robust.value)}**; the interval "
-        f"{'holds' if effect.robust.holds(effect.truth) else 'misses'} the true "
-        f"{change(settings, effect.truth)}. In the model, the teams’ separate effects add up to "
+        f"**{change(settings, effect.robust.value)}**, against a true "
+        f"{change(settings, effect.truth)}. The interval {interval}. "
+        "In the model, the teams’ separate effects add up to "
         f"{change(settings, apart)}, and together they bring {change(settings, together)}."
     )
 

@@ -4,7 +4,7 @@ from causal_demo.charts.chart import Chart
 from causal_demo.charts.rows import Bar, bar_chart
 from causal_demo.lessons.campaigns.charts import LEVELS, graph, main_picture
 from causal_demo.lessons.campaigns.models import Company, figures, reported_spend
-from causal_demo.lessons.campaigns.sentences import CLOSE, NEARLY_ALL, dollars, verdict
+from causal_demo.lessons.campaigns.sentences import CLOSE, dollars, is_partial, verdict
 from causal_demo.lessons.campaigns.settings import PRESETS, CampaignSettings
 from causal_demo.lessons.slides import Answer, Ballot, Slide, Steps, band
 from causal_demo.words import listed, money, percent, shown_gap
@@ -41,7 +41,7 @@ def answer(settings: CampaignSettings) -> Answer:
 
 def explanation(settings: CampaignSettings) -> Slide:
     found = figures(settings)
-    who = "" if found["compared"] >= NEARLY_ALL else ", for those who have a match"
+    who = ", for those who have a match" if is_partial(found) else ""
     plans = "**guided team A**, so the model is misled"
     if not settings.unrecorded:
         plans = "did not guide team A, so they do no harm"

@@ -1,19 +1,23 @@
 """What the hidden-confounder lesson says about its figures."""
 
-import numpy as np
 import pandas as pd
 
+from causal_demo.lessons.hidden_confounder.models import NEW_ITEMS
 from causal_demo.lessons.hidden_confounder.remedies import Scoreboard
 from causal_demo.lessons.hidden_confounder.settings import HiddenSettings
 from causal_demo.lessons.lesson import Figures
-from causal_demo.lessons.luck import EVIDENCE, bias_or_noise
-from causal_demo.words import listed, money, number, percent
+from causal_demo.lessons.luck import EVIDENCE, Gap, bias_or_noise
+from causal_demo.words import listed, money, number, percent, shown_gap
 
 # The page rounds profits to tens of dollars, and gains per item to cents.
 NEGLIGIBLE_PROFIT = 5
 NEGLIGIBLE_BIAS = 0.005
 MOST = 0.8
+LITTLE = 0.25
+# A fall in R² that is worth a mention.
+FALL = 0.05
 _REMEDIES = {
+    "doubly_robust": "a doubly robust model",
     "bound": "the worst-case rule",
     "proxy": "the rating",
     "pilot": "the pilot",
@@ -27,20 +31,31 @@ def dollars(profit: float, *, signed: bool = True) -> str:
 
 
 def is_nothing(figures: Figures) -> bool:
-    """Whether the delivered profit is within noise of zero, and not most of a small prize."""
-    delivered = figures["delivered"]
+    """Whether the delivered profit is within noise of zero, and little of the promise or prize."""
+    delivered = round(figures["delivered"], -1)
     is_noise = abs(delivered) < EVIDENCE * figures["delivered_noise"]
-    return abs(delivered) < NEGLIGIBLE_PROFIT or (
-        is_noise and delivered < figures["best_possible"] / 2
-    )
+    is_little = delivered <= LITTLE * round(figures["promised"], -1)
+    return delivered == 0 or (is_noise and is_little and delivered < figures["best_possible"] / 2)
 
 
 def is_biased(settings: HiddenSettings) -> bool:
-    return abs(settings.world.bias) >= NEGLIGIBLE_BIAS
+    return abs(settings.world.bias) > NEGLIGIBLE_BIAS
+
+
+def is_misled(settings: HiddenSettings, figures: Figures) -> bool:
+    """Whether condition, more than noise, parts the promise from the profit.
+
+    Where there is next to no promise, the gap is that between the chart's lines.
+    """
+    bias, photos = settings.world.bias, figures["share_treated"] * NEW_ITEMS
+    gap = Gap.between(figures["promised"], figures["delivered"], -1, bias=bias * photos)
+    if not gap.bias and not gap.shown:
+        gap = Gap.between(figures["bias"], 0, 2, bias=bias)
+    return is_biased(settings) and gap.is_bias
 
 
 def verdict(settings: HiddenSettings, figures: Figures) -> str:
-    return f"**{_outcome(figures)}** {_cause(settings)}"
+    return f"**{_outcome(figures)}** {_cause(settings, figures)}"
 
 
 def _outcome(figures: Figures) -> str:
@@ -51,15 +66,16 @@ def _outcome(figures: Figures) -> str:
         return f"The model orders no photos, and misses {dollars(best, signed=False)}."
     came = f"{'delivers' if delivered > 0 else 'loses'} {dollars(abs(delivered), signed=False)}"
     if is_nothing(figures):
-        came = "delivers nothing"
+        came = "delivers nothing but noise" if round(delivered, -1) else "delivers nothing"
     return f"The model promises {dollars(figures['promised'], signed=False)} and {came}."
 
 
-def _cause(settings: HiddenSettings) -> str:
+def _cause(settings: HiddenSettings, figures: Figures) -> str:
     bias = settings.world.bias
-    if is_biased(settings):
+    noise = "noise and the trees’ rough steps" if settings.model == "boosted" else "noise"
+    also = " Being flat, it sees all items alike." if settings.model == "linear" else ""
+    if is_misled(settings, figures):
         kind, blame = ("mint", "credits") if bias > 0 else ("worn", "blames")
-        also = " Being flat, it sees all items alike." if settings.model == "linear" else ""
         chose = (
             f"photographed only {kind} items"
             if abs(settings.confounding) == 1
@@ -68,6 +84,11 @@ def _cause(settings: HiddenSettings) -> str:
         return (
             f"Staff {chose}, and condition is not in the data. So the model {blame} each photo "
             f"for {money(abs(bias), 2)} that is due to condition.{also}"
+        )
+    if is_biased(settings):
+        return (
+            f"Condition shifts a photo’s predicted gain by {money(bias, 2, signed=True)}, but "
+            f"here that is lost in the {noise}.{also}"
         )
     if settings.model == "linear":
         return (
@@ -79,8 +100,7 @@ def _cause(settings: HiddenSettings) -> str:
         if settings.hidden_effect < abs(settings.confounding)
         else "Staff chose as if by lottery"
     )
-    rest = "noise and the trees’ rough steps" if settings.model == "boosted" else "noise"
-    return f"{why}, so nothing hidden misleads the model. Any gap is {rest}."
+    return f"{why}, so nothing hidden misleads the model. Any gap is {noise}."
 
 
 def delivered_note(figures: Figures) -> str:
@@ -106,9 +126,12 @@ def forecast_verdict(past: float, nobody: float, everybody: float) -> str:
         f"R² is {number(past, 2)} on past items, {number(nobody, 2)} if you order no photos, and "
         f"{number(everybody, 2)} if you order one for every item."
     )
-    if past - min(nobody, everybody) < 0.05:
+    falls = [shown_gap(past, score, 2) >= FALL for score in (nobody, everybody)]
+    if not any(falls):
         return f"**Here the score holds up when you act.** {scores}"
-    return f"**The score falls as soon as you act.** {scores}"
+    if all(falls):
+        return f"**The score falls as soon as you act.** {scores}"
+    return f"**The score falls if you order {'no' if falls[0] else 'all the'} photos.** {scores}"
 
 
 def growth_verdict(settings: HiddenSettings, sweep: pd.DataFrame) -> str:
@@ -139,7 +162,7 @@ def remedy_names(settings: HiddenSettings) -> dict[str, str]:
 
 
 def remedies_verdict(settings: HiddenSettings, board: Scoreboard) -> str:
-    earned = {name: decision.delivered for name, decision in board.items() if decision}
+    earned = {name: round(made.delivered, -1) for name, made in board.items() if made}
     best = earned["best_possible"]
     if best < NEGLIGIBLE_PROFIT:
         return "**At this cost photos hardly ever pay.** The most a remedy can do is stop a loss."
@@ -150,6 +173,8 @@ def remedies_verdict(settings: HiddenSettings, board: Scoreboard) -> str:
     if winners:
         remedies = listed(winners, "or")
         lead = f"**At least {percent(MOST)} of the possible profit comes back** with {remedies}."
+    if _REMEDIES["doubly_robust"] in winners:
+        lead += " So here a better model is enough."
     if board["measured"] is None:
         lead += " Recording condition is no help, as no two like items were treated differently."
     if board["nudge"] is None:
@@ -165,6 +190,4 @@ def luck_verdict(worlds: pd.DataFrame) -> str:
             cost = "at this cost there is nothing to miss"
         return f"**The model orders no photos in any of these worlds**, and {cost}."
     gaps = (worlds["promised"] - worlds["delivered"]).to_numpy()
-    if np.abs(gaps).max() < NEGLIGIBLE_PROFIT:
-        return "**The promise is kept in every one of these worlds.**"
     return bias_or_noise("The promise", gaps, lambda size: dollars(size, signed=False))

@@ -8,9 +8,11 @@ from causal_demo.lessons.hidden_confounder import models
 from causal_demo.lessons.hidden_confounder.charts import GAIN, STYLE, graph, main_picture
 from causal_demo.lessons.hidden_confounder.models import NEW_ITEMS, STYLES, figures
 from causal_demo.lessons.hidden_confounder.sentences import (
+    LITTLE,
     NEGLIGIBLE_PROFIT,
     dollars,
     is_biased,
+    is_misled,
     is_nothing,
     share_of_items,
     verdict,
@@ -56,23 +58,27 @@ def answer(settings: HiddenSettings) -> Answer:
     if found["share_treated"] == 0:
         right = int(found["best_possible"] >= NEGLIGIBLE_PROFIT)
         title = ("No photo would have paid", "Some photos would have paid")[right]
+    elif is_nothing(found):
+        right = 2
+        title = f"The photos earn {'next to ' if round(found['delivered'], -1) else ''}nothing"
     else:
-        share = found["delivered"] / found["promised"]
-        right = 0 if share >= 0.75 else 1 if share > 0.25 else 2 if share >= 0 else 3
-        title = f"The photos {'earn' if share >= 0 else 'lose'} "
-        title += dollars(abs(found["delivered"]), signed=False)
-        if is_nothing(found):
-            right, title = 2, "The photos earn nothing"
+        delivered, promised = round(found["delivered"], -1), round(found["promised"], -1)
+        reached = (delivered >= (1 - LITTLE) * promised, delivered > LITTLE * promised)
+        right = (*reached, delivered > 0, True).index(True)
+        title = f"The photos {'earn' if delivered > 0 else 'lose'} {money(abs(delivered))}"
     return Answer((right,), title, verdict(settings, found))
 
 
 def explanation(settings: HiddenSettings) -> Slide:
     blind = "Here that does not mislead the model. Its score could not have told you so."
-    if is_biased(settings):
+    bias = money(settings.world.bias, 2, signed=True)
+    if is_misled(settings, figures(settings)):
         blind = (
-            "So the model takes condition’s effect for the photo’s, and is off by "
-            f"{money(settings.world.bias, 2, signed=True)} an item. Its score gives no warning."
+            f"So the model takes condition’s effect for the photo’s: an error of {bias} an "
+            "item. Its score gives no warning."
         )
+    elif is_biased(settings):
+        blind = f"Here that shifts the model by {bias} an item, which is lost in the noise."
     return Slide(
         "One thing was never written down",
         (

@@ -3,9 +3,10 @@
 import pandas as pd
 
 from causal_demo.lessons.lesson import Figures
+from causal_demo.lessons.luck import Gap, holds_as_shown, why_missed
 from causal_demo.lessons.seeing_vs_doing.models import INPUT_SETS, SALES_UNIT, fit
 from causal_demo.lessons.seeing_vs_doing.settings import SeeingSettings
-from causal_demo.words import listed, money, shown_gap
+from causal_demo.words import listed, money
 
 # A bias below this rounds to nothing in the dollars that the page shows.
 NEGLIGIBLE = 5 / SALES_UNIT
@@ -29,20 +30,54 @@ def biases(settings: SeeingSettings) -> tuple[float, float]:
 
 
 def verdict(settings: SeeingSettings, figures: Figures) -> str:
-    confounding, blocked = biases(settings)
-    is_confounded, is_blocked = abs(confounding) >= NEGLIGIBLE, abs(blocked) >= NEGLIGIBLE
-    gap = shown_gap(figures["pdp_slope"] * SALES_UNIT, figures["true_effect"] * SALES_UNIT, -1)
-    miss = f"The model is {money(abs(gap))} too {'high' if gap > 0 else 'low'}"
-    if gap == 0:
-        miss = "The model is on the mark"
-    if is_confounded and is_blocked:
+    said = _diagnosis(settings, figures)
+    keys = ("adjusted_low", "adjusted_high", "true_effect")
+    low, high, truth = (figures[key] * SALES_UNIT for key in keys)
+    if holds_as_shown(low, high, truth, -1):
+        return said
+    return f"{said} The causal interval misses the truth, {why_missed(low, high, truth)}."
+
+
+def _gap(figures: Figures, bias: float) -> Gap:
+    slope, truth = figures["pdp_slope"] * SALES_UNIT, figures["true_effect"] * SALES_UNIT
+    return Gap.between(slope, truth, -1, bias=bias * SALES_UNIT)
+
+
+def _miss(subject: str, gap: Gap) -> str:
+    how = f"{money(abs(gap.shown))} too {gap.side}" if gap.shown else "on the mark"
+    return f"{subject} is {how}"
+
+
+def _by_chance(subject: str, gap: Gap) -> str:
+    return f"{_miss(subject, gap)}, {'mostly ' if gap.bias and gap.shown else ''}by chance."
+
+
+def _diagnosis(settings: SeeingSettings, figures: Figures) -> str:
+    confounding, blocked = (part if abs(part) > NEGLIGIBLE else 0 for part in biases(settings))
+    gap = _gap(figures, confounding + blocked)
+    miss = _miss("The model", gap)
+    noise = "noise and the trees’ rough steps" if settings.model == "boosted" else "noise"
+    if confounding and blocked:
         together = "They pull opposite ways" if confounding * blocked < 0 else "They add up"
+        size = f"{miss}." if gap.is_bias else _by_chance("The model", gap)
         return (
             f"**Two faults at once.** Competition passes for marketing ({dollars(confounding)}, "
             f"confounding), and holding visits fixed hides what they bring ({dollars(blocked)}, "
-            f"a blocked mediator). {together}. {miss}."
+            f"a blocked mediator). {together}. {size}"
         )
-    if is_confounded:
+    if not confounding and not blocked:
+        rest = f"{miss}, which is only {noise}." if gap.shown else f"{miss}."
+        return (
+            "**Here nothing misleads the model.** Neither fault is at work: competition does not "
+            f"pass for marketing, and no effect of visits is hidden. {rest}"
+        )
+    if not gap.is_bias:
+        fault = "Confounding" if confounding else "A blocked mediator"
+        return (
+            f"**{_by_chance('The model', gap)}** {fault} is worth "
+            f"{dollars(confounding + blocked)} here, and is lost in the {noise}."
+        )
+    if confounding:
         spend = "more" if settings.competition_to_marketing > 0 else "less"
         sell = "more" if settings.competition_to_sales > 0 else "less"
         return (
@@ -50,33 +85,33 @@ def verdict(settings: SeeingSettings, figures: Figures) -> str:
             f"competition, the model {'credits' if confounding > 0 else 'blames'} marketing for "
             "the rivals’ doing. This is confounding."
         )
-    if is_blocked:
-        return (
-            f"**{miss}.** It asks what marketing does while visits stay the same, but marketing "
-            "acts on sales by changing visits. This is a blocked mediator."
-        )
-    rest = "noise and the trees’ rough steps" if settings.model == "boosted" else "noise"
     return (
-        "**Here the model can be trusted.** Neither fault is at work: competition does not "
-        f"mislead it, and it hides no effect of visits. Any gap to the truth is {rest}."
+        f"**{miss}.** It asks what marketing does while visits stay the same, but marketing "
+        "acts on sales by changing visits. This is a blocked mediator."
     )
 
 
 def trend_verdict(settings: SeeingSettings, figures: Figures) -> str:
-    """The marketing-only trend against the truth, for someone who has read nothing else."""
-    world = settings.world
-    trend = figures["marketing_only_slope"]
-    if abs(world.confounding_bias) < NEGLIGIBLE:
+    """A marketing-only model against the truth, for someone who has read nothing else."""
+    gap = _gap(figures, settings.world.confounding_bias)
+    if not gap.bias:
+        rest = f" {_by_chance('The forecast', gap)}" if gap.shown else ""
         return (
             "**Now the forecast is good advice.** Budgets no longer follow competition, "
-            "as in an experiment, so what you see is what you would get."
+            f"as in an experiment.{rest}"
         )
-    if world.confounding_bias > 0:
+    if not gap.is_bias:
+        return (
+            f"**{_by_chance('The forecast', gap)}** Budgets barely follow competition, so it is "
+            "hardly misled."
+        )
+    if gap.shown > 0:
         return (
             "**The forecast promises too much.** Stores with weak rivals spend more, and would "
             "have sold more anyway. Marketing gets the credit."
         )
-    claim = "says marketing hurts. It helps" if trend < 0 else "sells marketing short"
+    hurts = figures["pdp_slope"] < -NEGLIGIBLE
+    claim = "says marketing hurts. It helps" if hurts else "sells marketing short"
     return (
         f"**The forecast {claim}.** Stores with strong rivals spend more, and the rivals take "
         "their sales. Marketing gets the blame."
@@ -99,7 +134,7 @@ def contest_verdict(models: pd.DataFrame) -> str:
     predicts = models.iloc[int(models["r2"].to_numpy().argmax())]
     advises = models.iloc[int(models["error"].to_numpy().argmin())]
     miss = dollars(predicts["error"], signed=False)
-    if predicts["model"] == advises["model"]:
+    if miss == dollars(advises["error"], signed=False):
         return (
             f"Here the best predictor (**{predicts['model'].lower()}**) also comes closest to the "
             f"effect, within {miss}. Its score could not have told you that."

@@ -53,8 +53,8 @@ def answer(settings: SeeingSettings) -> Answer:
 def explanation(settings: SeeingSettings) -> Slide:
     found, bias = figures(settings), settings.world.confounding_bias
     if_ignored = "Here it misleads nobody."
-    if abs(bias) >= NEGLIGIBLE:
-        if_ignored = f"Ignore it, and you are off by {dollars(bias)}."
+    if abs(bias) > NEGLIGIBLE:
+        if_ignored = f"Ignore it, and you are off by {dollars(bias)} on average."
     adjusted = dollars(found["adjusted_slope"])
     return Slide(
         "Two roads join marketing to sales",

@@ -4,16 +4,18 @@ from collections.abc import Hashable, Mapping
 
 from causal_demo.charts.chart import Axis, Chart
 from causal_demo.charts.frame import Figure
+from causal_demo.lessons.luck import holds_as_shown, is_far, why_missed
 from causal_demo.methods.checks.segments import differ
 from causal_demo.methods.decisions.plans import AmountPlan
 from causal_demo.methods.decisions.terms import Terms
 from causal_demo.methods.designs.adjusted import Analysis
+from causal_demo.methods.estimate import Estimate
 from causal_demo.methods.progress import Progress
 from causal_demo.reports.blocks import Aside, Beside, Block, Figures, Heading, Table
 from causal_demo.tools.your_data import advice, sentences
 from causal_demo.tools.your_data import charts as pictures
 from causal_demo.tools.your_data.source import Extras
-from causal_demo.tools.your_data.units import cash, roughly, units_of
+from causal_demo.tools.your_data.units import Units, cash, roughly, units_of
 from causal_demo.words import Verdict, counted
 
 
@@ -92,11 +94,19 @@ def answer(
     if truth or not result.can("dose_curve"):
         blocks.append(pictures.arms_picture(result, arm, truth or {}))
     if truth and str(arm) in truth:
-        verb = "holds" if effect.holds(truth[str(arm)]) else "misses"
-        blocks.append(
-            Verdict(f"The truth is {units(truth[str(arm)])}.", f"The interval {verb} it.")
-        )
+        blocks.append(against_the_truth(effect, truth[str(arm)], units))
     return blocks
+
+
+def against_the_truth(effect: Estimate, truth: float, units: Units) -> Verdict:
+    lead = f"The truth is {units(truth)}."
+    low, high, truth = (units.scale * value for value in (effect.low, effect.high, truth))
+    if holds_as_shown(low, high, truth, units.decimals):
+        return Verdict(lead, "The interval holds it.")
+    advice = "A miss this narrow is no proof of bias."
+    if is_far(low, high, truth):
+        advice = "Suspect bias: check that you hold fixed whatever steered the action."
+    return Verdict(lead, f"The interval misses it, {why_missed(low, high, truth)}. {advice}")
 
 
 def challenges(
