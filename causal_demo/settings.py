@@ -5,10 +5,10 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
 from functools import cache
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 
 from causal_demo.errors import DataError
-from causal_demo.words import CURRENCIES, listed
+from causal_demo.words import CURRENCIES, listed, money_as_typed, number, percent, typed_decimals
 
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
@@ -49,6 +49,16 @@ class Slider:
         if not self.low <= number <= self.high or (self.whole and not number.is_integer()):
             return None
         return int(number) if self.whole else number
+
+    def written(self, value: float, currency: str = "usd") -> str:
+        """The value in its unit, with every digit that was typed."""
+        if self.unit == "%":
+            return percent(value, typed_decimals(100 * value))
+        return (
+            money_as_typed(value, currency)
+            if self.unit == "$"
+            else number(value, typed_decimals(value))
+        )
 
 
 @dataclass(frozen=True)
@@ -178,6 +188,9 @@ def rows_slider(default: int, label: str, *, low: int = 1_000, high: int = 200_0
 @dataclass(frozen=True)
 class Settings:
     """The base of every page's settings. Values, as text or not, are checked on construction."""
+
+    # Whether a browser's tab brings them back when it opens their page by a bare link.
+    is_remembered: ClassVar[bool] = False
 
     def __post_init__(self) -> None:
         for name, control in self.controls().items():

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from decimal import Decimal
 from html import escape
 from math import floor, log10
 
@@ -30,6 +31,16 @@ def number(value: float, decimals: int = 0, *, signed: bool = False, prefix: str
 def money(value: float, decimals: int = 0, *, signed: bool = False, currency: str = "usd") -> str:
     """An amount of money. Negative `decimals` round to tens, hundreds and so on."""
     return number(value, decimals, signed=signed, prefix=CURRENCIES[currency])
+
+
+def typed_decimals(value: float) -> int:
+    """The decimals that show all of a number that somebody typed."""
+    return len(f"{Decimal(f'{value:.12g}'):f}".partition(".")[2])
+
+
+def money_as_typed(value: float, currency: str) -> str:
+    decimals = typed_decimals(value)
+    return money(value, decimals and max(decimals, 2), currency=currency)
 
 
 def percent(share: float, decimals: int = 0, *, signed: bool = False) -> str:

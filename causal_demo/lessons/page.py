@@ -1,7 +1,6 @@
 """The pattern that every lesson's page follows: question, controls, picture, verdict, tabs."""
 
 from collections.abc import Callable, Collection, Mapping
-from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -14,10 +13,11 @@ from causal_demo.lessons.memo import memo
 from causal_demo.lessons.tabs import LUCK
 from causal_demo.ui import elements
 from causal_demo.ui.elements import Card
-from causal_demo.ui.live.channel import settled
+from causal_demo.ui.live.channel import MemoFile, settled
 from causal_demo.ui.live.controls import controls
 from causal_demo.ui.live.fast_updates import FrameSource
-from causal_demo.ui.live.layout import live_scene, tabbed
+from causal_demo.ui.live.layout import live_scene, memo_button, tabbed
+from causal_demo.ui.transcript import Transcript
 
 
 def lesson_page(
@@ -43,19 +43,17 @@ def lesson_page(
             elements.figures(view.headline(settings, result.figures))
         elements.verdict(result.verdict)
 
+    def memo_file(settings: S, tab: Transcript) -> MemoFile:
+        html = memo(lesson, settings, st.context.url or "", tab)
+        return MemoFile(f"{lesson.name}-memo.html", html)
+
     frames = scene_frames(lesson)
     with (
         live_scene(lesson.question, view.standfirst, lesson.defaults, scene, frames) as request,
-        tabbed(lesson.name, request, tabs, slow_tabs, frames=tab_frames(lesson)),
+        tabbed(lesson.name, request, tabs, slow_tabs, frames=tab_frames(lesson), memo=memo_file),
     ):
         with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-            st.download_button(
-                "Download a one-page memo",
-                partial(memo, lesson, request.settled, st.context.url or ""),
-                file_name=f"{lesson.name}-memo.html",
-                mime="text/html",
-                on_click="ignore",
-            )
+            memo_button()
             beside_memo(lesson.name, request.settings)
         _next_lesson(lesson)
 

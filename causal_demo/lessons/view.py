@@ -19,9 +19,13 @@ class View(Generic[S]):
     headline: Callable[[S, dict[str, float]], Sequence[Figure]]
     # It also gets the settings from before the drag, for an axis that follows those.
     picture: Callable[[S, S], Chart]
-    # One or two charts, by heading, to go under the main one in the memo.
+    # One or two charts, by heading, for the memo of a page whose open tab has no result.
     memo_pictures: Callable[[S], Mapping[str, Chart]]
     # By the tab's name, for each tab that has sliders of its own.
     tab_frames: Mapping[str, FrameMaker[S]] = field(default_factory=dict)
     controls_in_tabs: Collection[str] = ()
+    # Those that change nothing outside their tab. A memo names them only beside that tab's result.
+    for_one_tab: Collection[str] = ()
+    # A sentence that every memo holds, whichever tab is open.
+    memo_verdict: Callable[[S], str] | None = None
     slides: Steps[S] | None = None

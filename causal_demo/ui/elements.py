@@ -12,6 +12,7 @@ import streamlit as st
 from causal_demo.charts.chart import LISTING, Chart, Columns
 from causal_demo.charts.frame import Figure
 from causal_demo.ui.streamlit_internals import with_table_to_show
+from causal_demo.ui.transcript import note_chart, note_verdict
 from causal_demo.words import CURRENCIES, with_bold
 
 
@@ -48,6 +49,7 @@ def figures_markup(headlines: Sequence[Figure]) -> str:
 
 def verdict(sentence: str) -> None:
     """A sentence computed from the figures. Its only markup is **bold**."""
+    note_verdict(sentence)
     st.html(verdict_markup(sentence))
 
 
@@ -64,6 +66,7 @@ def prose(markdown: str) -> None:
 
 
 def chart(picture: Chart) -> None:
+    note_chart(picture)
     tables = with_table_to_show(LISTING, picture.listing, picture.data)
     spec = {**picture.spec, "datasets": {name: _as_arrow(table) for name, table in tables.items()}}
     st.vega_lite_chart(spec=spec, theme=None, width="stretch")

@@ -53,7 +53,15 @@ _HIDDEN_OPTIONS = (
 )
 # What `SCRIPT` leans on, under the file of Streamlit's that should mention it.
 _NAMES_IN_THE_PAGE = {
-    "index.*.js": ["stApp", "stMain", "stDataFrame", "data-test-script-state", "popstate"],
+    "index.*.js": [
+        "stApp",
+        "stMain",
+        "stDataFrame",
+        "data-test-script-state",
+        "data-test-connection-state",
+        "popstate",
+    ],
+    "DownloadButton.*.js": ["stDownloadButton"],
     "embed.*.js": ["marks", "role-", "__data__", "dataflow"],
 }
 

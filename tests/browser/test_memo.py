@@ -67,7 +67,27 @@ def test_with_every_slider_moved_the_memo_is_the_page_on_one_sheet(page, site, t
     assert max(box["y"] + box["height"] for box in boxes[:-2]) <= boxes[-2]["y"] + 1
     link = urlsplit(memo.get_by_role("link").get_attribute("href"))
     assert page.url.startswith(f"{link.scheme}://{link.netloc}{link.path}?")
-    assert defaults.changed(dict(parse_qsl(link.query))) == defaults.changed(moved)
+    linked = {key: value for key, value in parse_qsl(link.query) if key != "tab"}
+    assert defaults.changed(linked) == defaults.changed(moved)
+
+
+@pytest.mark.parametrize(
+    ("path", "label"),
+    [
+        ("campaigns?subgroup=italy&tab=The+fix", "Which users: Italy"),
+        ("uplift?tab=Is+it+luck%3F", "Is it luck?"),
+        ("plan-a-test?wait=30&tab=Duration", "Days to wait for sales: 30"),
+    ],
+)
+def test_the_memo_holds_the_open_tabs_result_under_its_settings(page, site, tmp_path, path, label):
+    page.goto(f"{site}/{path}")
+    settle(page)
+    memo = open_memo(page, tmp_path)
+    result = page.get_by_role("tabpanel").locator(".verdict").first.text_content()
+    expect(memo.locator(".tab .verdict")).to_have_text(result)
+    expect(memo.locator(".tab")).to_contain_text(label)
+    expect(memo.locator(".basis")).not_to_contain_text("Which users")
+    assert len(re.findall(rb"/Type\s*/Page\b", memo.pdf(format="Letter"))) == 1
 
 
 def test_a_page_reached_from_another_links_to_itself(page, site, tmp_path):
@@ -76,7 +96,9 @@ def test_a_page_reached_from_another_links_to_itself(page, site, tmp_path):
     page.get_by_role("link", name=PLAN.question).click()
     expect(page.locator("h1")).to_have_text(PLAN.question)
     settle(page)
-    expect(open_memo(page, tmp_path).get_by_role("link")).to_have_attribute("href", page.url)
+    memo = open_memo(page, tmp_path)
+    expect(memo.get_by_role("link")).to_have_attribute("href", f"{page.url}?tab=Cost")
+    expect(memo.locator("main")).to_contain_text("an even split needs 80,682 in each group")
 
 
 def test_the_memo_follows_the_controls_names_what_changed_and_fits_a_phone(page, site, tmp_path):

@@ -4,7 +4,7 @@ from benchmarks.browser import settle, slider
 from benchmarks.drag import drag
 
 
-def test_a_logarithmic_slider_steps_takes_a_typed_value_and_refuses_a_doubtful_one(open_page):
+def test_a_logarithmic_slider_steps_takes_a_typed_value_and_marks_one_out_of_range(open_page):
     page = open_page("plan-a-test")
     expect(page.locator(".verdict").first).to_be_in_viewport(ratio=0.99)
     box = page.get_by_role("textbox", name="Customers, exactly")
@@ -14,9 +14,9 @@ def test_a_logarithmic_slider_steps_takes_a_typed_value_and_refuses_a_doubtful_o
     box.press("Enter")
     expect(page.locator(".figure .value").first).to_have_text("13,742")
     lift = page.get_by_role("textbox", name="Lift to detect, exactly")
-    lift.fill("2,5")
+    lift.fill("250")
     lift.press("Enter")
-    assert "from 0.5% to 100%" in lift.evaluate("box => box.validationMessage")
+    expect(page.get_by_role("alert")).to_contain_text("from 0.5% to 100%. The page still uses 10%")
     assert page.url.endswith("?customers=137420")
     assert drag(page, "holdout", seconds=60, until_redraws=8).faults == []
 

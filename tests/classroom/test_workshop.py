@@ -6,7 +6,7 @@ import pytest
 from causal_demo import run_lesson
 from causal_demo.classroom.decks import DECKS
 from causal_demo.classroom.workshop.policies import policies
-from causal_demo.classroom.workshop.settings import WorkshopSettings
+from causal_demo.classroom.workshop.settings import HOSTS_NUMBERS, WorkshopSettings
 from causal_demo.classroom.workshop.slides import STEPS
 from tests.support import assert_centred_on, assert_fits, extremes
 
@@ -46,6 +46,17 @@ def test_money_scales_with_the_customers_and_with_the_prices():
     for small, large in zip(base, scaled, strict=True):
         assert large.promised == pytest.approx(300 * small.promised)
         assert large.delivered == pytest.approx(300 * small.delivered)
+
+
+def test_the_planner_takes_any_of_the_hosts_numbers_unchanged():
+    for settings in EXTREMES:
+        for name in HOSTS_NUMBERS:
+            assert getattr(settings.plan, name) == getattr(settings, name)
+
+
+def test_a_price_is_said_with_every_digit_that_was_typed():
+    said = [WorkshopSettings().price(amount) for amount in (20.0, 12.5, 0.004, 0.00005, 1200.125)]
+    assert said == ["$20", "$12.50", "$0.004", "$0.00005", "$1,200.125"]
 
 
 def test_every_amount_is_in_the_hosts_currency():

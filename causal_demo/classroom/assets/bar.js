@@ -118,7 +118,8 @@ function build(root, data) {
 
   function go(wanted) {
     if (wanted < 1 || wanted > last) return;
-    // A number that is still being typed counts.
+    // A number that is still being typed counts, and one that cannot be read holds the step.
+    if (!window.dispatchEvent(new Event("causal-demo:moving-on", { cancelable: true }))) return;
     if (document.activeElement !== root.host) document.activeElement?.shadowRoot?.activeElement?.blur();
     links.hidePopover();
     place = wanted;

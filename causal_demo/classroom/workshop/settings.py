@@ -6,7 +6,7 @@ from typing import Any
 from causal_demo.lessons.uplift.settings import UpliftSettings
 from causal_demo.settings import LessonSettings, currency_choice, log_slider
 from causal_demo.tools.plan_a_test.settings import PlanSettings
-from causal_demo.words import money
+from causal_demo.words import money, money_as_typed
 
 HOSTS_NUMBERS = ("currency", "customers", "margin", "cost")
 
@@ -18,6 +18,8 @@ def _as_in_the_lesson(name: str) -> Any:
 
 @dataclass(frozen=True)
 class WorkshopSettings(LessonSettings):
+    is_remembered = True
+
     currency: str = currency_choice()
     customers: int = log_slider(
         100_000, "Customers", 100, 50_000_000, help="Everyone whom the campaign could reach."
@@ -41,19 +43,11 @@ class WorkshopSettings(LessonSettings):
 
     @property
     def plan(self) -> PlanSettings:
-        """The planner with the host's numbers, as far as it allows them."""
-        planned = PlanSettings.controls()
-        numbers = {name: getattr(self, name) for name in HOSTS_NUMBERS}
-        return PlanSettings().changed(
-            {
-                name: value
-                for name, value in numbers.items()
-                if planned[name].read(value) is not None
-            }
-        )
+        """The planner with the host's numbers."""
+        return PlanSettings().changed({name: getattr(self, name) for name in HOSTS_NUMBERS})
 
     def price(self, amount: float) -> str:
-        return money(amount, 0 if amount.is_integer() else 2, currency=self.currency)
+        return money_as_typed(amount, self.currency)
 
     def total(self, amount: float, *, signed: bool = True) -> str:
         """A campaign's money, to three significant figures or the nearest unit."""

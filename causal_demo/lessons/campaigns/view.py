@@ -36,6 +36,7 @@ VIEW = View(
     picture=lambda settings, _: pictures.main_picture(settings),
     tab_frames={"The logs": windows},
     controls_in_tabs=["cutoff", *UNIVERSE_CONTROLS],
+    for_one_tab=["cutoff", *UNIVERSE_CONTROLS],
     memo_pictures=lambda settings: {
         "What each mess does to the claim": pictures.messes_picture(
             settings, models.claim_errors(settings)

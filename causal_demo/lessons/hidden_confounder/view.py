@@ -34,6 +34,7 @@ VIEW = View(
     picture=lambda settings, _: pictures.main_picture(settings),
     tab_frames={"The fix": scored_remedies},
     controls_in_tabs=DIALS,
+    for_one_tab=DIALS,
     memo_pictures=lambda settings: {
         "What each remedy delivers": scored_remedies(settings, settings).charts[0]
     },

@@ -40,6 +40,7 @@ VIEW = View(
     picture=lambda settings, _: pictures.main_picture(settings),
     tab_frames={"The fix": toy_test},
     controls_in_tabs=["toy_size"],
+    for_one_tab=["toy_size"],
     memo_pictures=lambda settings: {
         "What a randomised test shows": pictures.qini_picture(settings)
     },

@@ -61,8 +61,15 @@ def change(plan: PlanSettings, lift: float) -> str:
 
 
 def verdict(plan: PlanSettings, found: Figures) -> str:
-    asked = f"a lift of {share(plan.lift, 3)} ({change(plan, plan.lift)})"
+    ceiling = ", which is everyone" if plan.lift > plan.design.largest_lift else ""
+    asked = f"a lift of {share(plan.lift, 3)} ({change(plan, plan.lift)}{ceiling})"
     needed = found["holdout_needed"]
+    if plan.customers < 2 * SMALLEST_GROUP:
+        return (
+            f"**This audience is too small for any test.** With under {SMALLEST_GROUP} in a group, "
+            f"these figures are rough. To detect {asked} takes "
+            f"{2 * found['needed_per_arm']:,.0f} customers, split evenly."
+        )
     if not isfinite(needed):
         return (
             f"**This audience is too small for {asked}.** No split of {plan.customers:,} customers "
@@ -146,6 +153,8 @@ def rehearsal_verdict(plan: PlanSettings, found: Figures) -> str:
 
 
 def holdout_note(plan: PlanSettings, found: Figures) -> str:
+    if plan.customers < 2 * SMALLEST_GROUP:
+        return "half, as the list is so short"
     if plan.customers * plan.holdout < SMALLEST_GROUP:
         return "the fewest that will do for any test"
     return f"{found['contacted']:,.0f} are contacted"

@@ -22,7 +22,7 @@ class PlanSettings(LessonSettings):
         help="A rate counts who buys. An amount is what each customer spends, zeros included.",
     )
     customers: int = log_slider(
-        200_000, "Customers", 1_000, 50_000_000, help="Everyone in the test, held out or contacted."
+        200_000, "Customers", 100, 50_000_000, help="Everyone in the test, held out or contacted."
     )
     holdout: float = log_slider(
         0.1,
@@ -30,11 +30,11 @@ class PlanSettings(LessonSettings):
         0.001,
         0.9,
         help="Chosen by lottery and left alone, to show what would have happened anyway. "
-        f"Neither group is ever smaller than {SMALLEST_GROUP}.",
+        f"Each group gets at least {SMALLEST_GROUP}, if there are enough customers.",
         unit="%",
     )
     base_rate: float = log_slider(
-        0.02, "Buying rate today", 0.001, 0.5, help="The share who buy if left alone.", unit="%"
+        0.02, "Buying rate today", 0.001, 0.99, help="The share who buy if left alone.", unit="%"
     )
     spread: float = log_slider(
         3.0,
@@ -73,7 +73,7 @@ class PlanSettings(LessonSettings):
     per_week: int = log_slider(
         50_000,
         "Customers a week",
-        100,
+        10,
         50_000_000,
         help="How many enter the test each week, in both groups together.",
     )
@@ -116,12 +116,14 @@ class PlanSettings(LessonSettings):
         """The profit that one contact adds, if the lift is real."""
         worth = self.margin if self.is_rate else self.margin_share
         # Rounding keeps a campaign that just breaks even from gaining or losing 1e-17.
-        return round(self.design.base * self.lift * worth - self.cost, 9)
+        added = self.design.lifted(self.lift) - self.design.base
+        return round(added * worth - self.cost, 9)
 
     def groups(self, holdout: float | None = None) -> tuple[int, int]:
         """How many are held out and how many contacted, at this share or at the plan's."""
         wanted = round(self.customers * (self.holdout if holdout is None else holdout))
-        held_out = min(max(wanted, SMALLEST_GROUP), self.customers - SMALLEST_GROUP)
+        fewest = min(SMALLEST_GROUP, self.customers // 2)
+        held_out = min(max(wanted, fewest), self.customers - fewest)
         return held_out, self.customers - held_out
 
     def idle_settings(self) -> frozenset[str]:

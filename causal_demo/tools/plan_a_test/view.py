@@ -57,6 +57,7 @@ VIEW = View(
     picture=lambda settings, _: pictures.main_picture(settings),
     tab_frames={"Cost": trade_off, "Duration": timing},
     controls_in_tabs=["margin", "average", "margin_share", "cost", "currency", "per_week", "wait"],
+    memo_verdict=lambda plan: sentences.size_verdict(plan, figures(plan)),
     memo_pictures=lambda plan: {
         "What a holdout buys": pictures.lift_picture(plan),
         "What it costs": pictures.cost_picture(plan),

@@ -2,7 +2,16 @@
 // streamlit_internals.py looks for these names in Streamlit's own scripts.
 
 const streamlit = {
+  downloadButton: ".stDownloadButton button",
+
   isRunning: () => document.querySelector(".stApp")?.getAttribute("data-test-script-state") === "running",
+
+  isConnected: () => document.querySelector(".stApp")?.getAttribute("data-test-connection-state") === "CONNECTED",
+
+  onReconnection(listener) {
+    const observer = new MutationObserver(() => streamlit.isConnected() && listener());
+    observer.observe(document.body, { subtree: true, attributeFilter: ["data-test-connection-state"] });
+  },
 
   scrollToTop: () => document.querySelector("[data-testid=stMain]")?.scrollTo(0, 0),
 

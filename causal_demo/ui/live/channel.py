@@ -5,14 +5,15 @@ draft and brings back the server's answer. The scene's channel reruns only the m
 tab's only the open tab, and the page's everything. `assets/scheduler.mjs` chooses between them.
 
 A draft may also carry an action, such as a click on a graph. The server works out the settings that
-follow from it, and the browser puts those in the address.
+follow from it, and the browser puts those in the address. Or it may ask for the page's memo, which
+comes back with the answer, and so is always of the settings in that draft.
 """
 
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import count
-from typing import Any, Generic, Literal, TypeVar, get_args
+from typing import Any, Generic, Literal, NamedTuple, TypeVar, get_args
 
 import streamlit as st
 
@@ -30,6 +31,12 @@ _NOT_SETTINGS = ("tab", "lesson", "step", "room", "utm_", "fbclid", "gclid")
 
 # Makes each answer differ from the last, so that the browser hears of it.
 _answers = count()
+_MEMO_SENT = "memo-sent"
+
+
+class MemoFile(NamedTuple):
+    name: str
+    html: str
 
 
 @dataclass(frozen=True)
@@ -47,6 +54,7 @@ class Request(Generic[S]):
     # The serial number of the draft, if it carried an action, and why that could not be done.
     acted: int | None = None
     refusal: str = ""
+    wants_memo: bool = False
 
     @property
     def complaint(self) -> str:
@@ -92,6 +100,9 @@ def read_request(defaults: S) -> Request[S]:
     )
     if "action" in sent:
         request = _act(replace(request, acted=sent["serial"]), sent["action"])
+    # A draft stays until the next, through any number of runs.
+    if sent.get("errand") == "memo" and st.session_state.get(_MEMO_SENT) != sent["serial"]:
+        request = replace(request, wants_memo=True)
     if not request.dragging:
         st.session_state[_settled_key(defaults)] = request.settings
     return replace(request, settled=settled(request.settings))
@@ -110,6 +121,7 @@ def answer_request(
     tab: str | None = None,
     can_wait: bool = False,
     frames_path: str | None = None,
+    memo: MemoFile | None = None,
 ) -> None:
     """Tell the browser that its draft is drawn. Call it once, after all that follows a drag.
 
@@ -129,6 +141,7 @@ def answer_request(
         "framesPath": frames_path,
         "acted": request.acted,
         "refusal": request.refusal,
+        "memo": memo and memo._asdict(),
         "count": next(_answers),
     }
     # As text, the data is spared a search for tables.
@@ -137,6 +150,8 @@ def answer_request(
         data=json.dumps(data),
         on_draft_change=lambda: None,
     )
+    if memo:
+        st.session_state[_MEMO_SENT] = request.acted
 
 
 def _act(request: Request[S], action: Mapping[str, Any] | None) -> Request[S]:

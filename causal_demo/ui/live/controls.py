@@ -9,11 +9,23 @@ import streamlit as st
 from causal_demo.settings import Presets, Settings, Slider
 from causal_demo.ui import streamlit_internals
 from causal_demo.ui.style import asset
+from causal_demo.ui.transcript import note_controls
 from causal_demo.words import CURRENCIES
 
 # One module, in which each file may use those before it.
 _SCRIPT = streamlit_internals.SCRIPT + asset(
-    __file__, "scheduler.mjs", "address.js", "fast_updates.js", "axes.js", "draft.js", "controls.js"
+    __file__,
+    "scheduler.mjs",
+    "numbers.mjs",
+    "presets.mjs",
+    "dom.js",
+    "address.js",
+    "fast_updates.js",
+    "axes.js",
+    "typed_box.js",
+    "draft.js",
+    "errands.js",
+    "controls.js",
 )
 
 
@@ -26,11 +38,13 @@ def controls(
     key: str | None = None,
     private: bool = False,
 ) -> None:
-    """A panel with the named settings' controls. `more` fold away; `presets` also add a reset.
+    """A panel with the named settings' controls. `more` fold away; `presets` add Reset and Undo.
 
     A panel whose controls come and go needs a `key`. `private` values stay out of the address.
     """
     declared, slow = settings.offered(), settings.slow_settings()
+
+    note_controls([*names, *more])
 
     def describe(name: str) -> dict[str, Any]:
         kind = (
@@ -51,6 +65,9 @@ def controls(
         "controls": [describe(name) for name in names],
         "more": [describe(name) for name in more],
         "presets": presets and list(presets.items()),
+        "typed": [n for n, c in declared.items() if isinstance(c, Slider) and c.stops],
+        "kind": type(settings).__name__,
+        "isRemembered": settings.is_remembered,
         "currencies": CURRENCIES,
         "owner": type(settings).__name__ if private else None,
         "defaults": settings.default_values(),

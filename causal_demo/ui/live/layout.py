@@ -6,8 +6,9 @@ from contextlib import contextmanager
 import streamlit as st
 
 from causal_demo.ui import elements, heavy, streamlit_internals
-from causal_demo.ui.live.channel import Request, S, answer_request, read_request
+from causal_demo.ui.live.channel import MemoFile, Request, S, answer_request, read_request
 from causal_demo.ui.live.fast_updates import FrameSource
+from causal_demo.ui.transcript import Transcript, transcribed
 
 
 @contextmanager
@@ -53,11 +54,12 @@ def tabbed(
     *,
     frames: Mapping[str, FrameSource[S]] | None = None,
     can_wait: bool = True,
+    memo: Callable[[S, Transcript], MemoFile] | None = None,
 ) -> Iterator[None]:
     """Tabs, with whatever the caller adds under them, and the answer to the request.
 
     Only the open tab runs. A `slow` one runs after the answer, and waits for a slider's release.
-    A tab with sliders of its own is quicker with `frames`.
+    A tab with sliders of its own is quicker with `frames`. `memo` answers a `memo_button`.
     """
 
     @st.fragment
@@ -69,15 +71,23 @@ def tabbed(
 
     with st.container(key="below"):
         name, pane = _open_tab(page, list(tabs))
-        if name not in slow:
-            with pane:
+        with pane, transcribed(name) as transcript:
+            if name not in slow:
                 live_tab()
+            elif request.wants_memo:
+                tabs[name](request.settled)
         yield
         in_address = name if name != next(iter(tabs)) else None
-        answer_request(request, tab=in_address, can_wait=can_wait)
-        if name in slow:
+        file = memo(request.settings, transcript) if memo and request.wants_memo else None
+        answer_request(request, tab=in_address, can_wait=can_wait, memo=file)
+        if name in slow and not request.wants_memo:
             with pane:
                 tabs[name](request.settled)
+
+
+def memo_button() -> None:
+    """Unlike Streamlit's own buttons, it takes a press while the connection is down."""
+    st.html('<button type="button" data-memo>Download a one-page memo</button>', width="content")
 
 
 def _open_tab(page: str, names: list[str]) -> tuple[str, streamlit_internals.Container]:

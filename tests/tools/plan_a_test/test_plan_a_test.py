@@ -38,12 +38,21 @@ def test_a_plan_worked_by_hand():
     assert PLAN.figures(amount)["forgone_profit"] == pytest.approx(20_000 * (5 * 0.2 - 0.25))
 
 
+def test_a_lift_past_everyone_earns_only_the_sales_that_are_left():
+    result = PLAN.run(PlanSettings(base_rate=0.9, lift=0.5, margin=100, cost=0))
+    assert result.figures["forgone_profit"] == pytest.approx(20_000 * 0.1 * 100)
+    assert "90% to 100%, which is everyone" in result.verdict
+
+
 def test_the_verdict_is_true_and_its_advice_works_at_every_setting():
     seen = set()
     for plan in plans():
         result = PLAN.run(plan)
         found, lead = result.figures, re.match(r"\*\*This (\w+ is \w+ \w+)", result.verdict)[1]
         seen.add(lead)
+        if plan.customers < 200:
+            assert "too small for any test" in result.verdict, plan
+            continue
         assert (lead == "holdout is large enough") == (found["chance"] >= plan.power), plan
         if lead == "audience is too small":
             assert models.options(plan)["chance"].max() < plan.power, plan

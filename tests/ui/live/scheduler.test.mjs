@@ -1,8 +1,8 @@
-// Run by test_scheduler.py, or by: node --test tests/ui/live/scheduler.test.mjs
+// Run by test_scripts.py, or by: node --test tests/ui/live/scheduler.test.mjs
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { PATIENCE_MS, SIDELINE_MS, START, step } from "../../../causal_demo/ui/live/assets/scheduler.mjs";
+import { PATIENCE_MS, SIDELINE_MS, START, isBehind, step } from "../../../causal_demo/ui/live/assets/scheduler.mjs";
 
 const PRICE = { name: "price" };
 const price = (value) => ({ price: String(value) });
@@ -25,7 +25,7 @@ class Page {
       return [scope, { scope, framesPath, canWait, accepted: {}, dragging: false, catchUpMs: 400 }];
     };
     const channels = Object.fromEntries(["page", "scene", "tab"].map(channel));
-    this.seen = { now: 0, values: {}, channels, inView: ["scene"], isRunning: false, isHere: true, ...seen };
+    this.seen = { now: 0, values: {}, channels, inView: ["scene"], isRunning: false, isConnected: true, isHere: true, ...seen };
   }
 
   // Returns the request that follows, in words, if there is one.
@@ -113,11 +113,11 @@ test("what is out of view is dimmed, and catches up after the pause that the ser
   page.move(1);
   page.answer();
   assert.equal(page.settle(1), undefined);
-  assert.deepEqual(page.effect("markBehind"), { type: "markBehind", tabs: true, page: true });
+  assert.deepEqual(page.effect("markBehind"), { type: "markBehind", tabs: true });
   assert.equal(page.timers.retry.ms, 400);
   assert.equal(page.ring("retry"), "rerun page 1");
   assert.equal(page.answer(), undefined);
-  assert.deepEqual(page.effect("markBehind"), { type: "markBehind", tabs: false, page: false });
+  assert.deepEqual(page.effect("markBehind"), { type: "markBehind", tabs: false });
 });
 
 test("a tab that scrolls into view catches up at once", () => {
@@ -222,6 +222,65 @@ test("actions go one at a time, each from the values that the last one left", ()
   assert.equal(page.effect("rerun").draft.action, "second");
 });
 
+test("what is done without a connection is sent once it is back, in order", () => {
+  const page = new Page({ isConnected: false });
+  assert.equal(page.settle(1), undefined);
+  assert.ok(page.effect("markUnanswered").isUnanswered);
+  page.on({ type: "settle", action: { action: "click" } });
+  page.on({ type: "settle", action: { errand: "memo" } }, { now: 60_000 });
+  assert.equal(page.on({ type: "reconnect" }, { isConnected: true }), "rerun page 1");
+  const { draft } = page.effect("rerun");
+  assert.equal(draft.action, "click");
+  page.answer({ acted: draft.serial, accepted: price(7) });
+  assert.equal(page.on({ type: "look" }, { values: price(7) }), "rerun page 7");
+  assert.equal(page.effect("rerun").draft.errand, "memo");
+});
+
+test("a value, an action or an errand that a cut swallowed is sent again", () => {
+  for (const action of [null, { action: "click" }, { errand: "memo" }]) {
+    const page = new Page();
+    page.on({ type: "settle", action }, { values: price(1) });
+    const { draft } = page.unanswered.shift();
+    page.on({ type: "settle" }, { isConnected: false, now: 60_000 });
+    assert.equal(page.on({ type: "reconnect" }, { isConnected: true }), "rerun page 1");
+    assert.deepEqual(page.effect("rerun").draft, { ...draft, serial: draft.serial + 1 });
+  }
+});
+
+test("a page at rest runs once after a reconnection, as the server may be a new one", () => {
+  const page = new Page();
+  assert.equal(page.on({ type: "reconnect" }), "rerun page default");
+  assert.equal(page.answer(), undefined);
+});
+
+test("a memo is of the latest value, even one that came during its refit, and changes none", () => {
+  const page = new Page();
+  page.settle(1);
+  assert.equal(page.on({ type: "settle", action: { errand: "memo" } }), undefined);
+  assert.equal(page.answer(), "rerun page 1");
+  const overtaken = page.effect("rerun").draft;
+  page.on({ type: "look" }, { now: PATIENCE_MS.page + 1 });
+  assert.equal(page.settle(2), "rerun page 2");
+  const { serial } = page.effect("rerun").draft;
+  page.answer({ acted: overtaken.serial, memo: "of 1" });
+  assert.equal(page.effect("finishAction"), undefined);
+  page.answer({ acted: serial, memo: "of 2" });
+  const { values, outcome } = page.effect("finishAction");
+  assert.deepEqual([values, outcome], [null, { memo: "of 2" }]);
+});
+
+test("links and downloads are behind until the whole page has the draft", () => {
+  const page = new Page();
+  assert.ok(!isBehind(page.state, page.seen));
+  assert.ok(isBehind(page.state, { ...page.seen, isConnected: false }));
+  page.settle(1);
+  page.answer();
+  assert.ok(isBehind(page.state, page.seen));
+  page.ring("retry");
+  page.answer();
+  assert.ok(!isBehind(page.state, page.seen));
+});
+
 test("nothing is sent on the way to another page, and what was held is forgotten", () => {
   const page = new Page({ isHere: false });
   assert.equal(page.move(1) ?? page.on({ type: "settle", action: { action: "late" } }) ?? page.move(2), undefined);
@@ -229,7 +288,7 @@ test("nothing is sent on the way to another page, and what was held is forgotten
   assert.equal(page.on({ type: "look" }, { isHere: true }), undefined);
 });
 
-test("however moves, releases, scrolls and answers interleave, the page ends on the last value", () => {
+test("however moves, releases, scrolls, cuts and answers interleave, the page ends on the last value", () => {
   let seed = 1;
   const pick = (options) => options[(seed = (seed * 48_271) % 2_147_483_647) % options.length];
   const views = [["scene"], ["tab"], ["scene", "tab"]];
@@ -241,6 +300,7 @@ test("however moves, releases, scrolls and answers interleave, the page ends on 
       () => page.on({ type: pick(["look", "catchUp"]) }, { inView: pick(views) }),
       () => page.unanswered.length && page.answer(),
       () => page.timers.retry && page.ring("retry"),
+      () => (page.unanswered = []) && page.on({ type: "reconnect" }),
     ];
     for (let count = 0; count < 30; count++) pick(deeds)();
     const last = pick([1, 2, 3]);

@@ -3,8 +3,10 @@
 const address = {
   defaults: {},
   unlisted: null, // For private settings, what stands in for the address: { owner, values }.
+  rememberedAs: null, // Where on the shelf the values lie, if they outlast a visit to another page.
 
-  belongTo({ defaults, owner }) {
+  belongTo({ defaults, owner, kind, isRemembered }) {
+    this.rememberedAs = isRemembered ? `values:${kind}` : null;
     this.defaults = defaults;
     if (owner !== this.unlisted?.owner) this.unlisted = owner ? { owner, values: {} } : null;
   },
@@ -13,6 +15,18 @@ const address = {
     if (this.unlisted) return { ...this.unlisted.values };
     const given = [...new URLSearchParams(location.search)];
     return Object.fromEntries(given.filter(([name]) => Object.hasOwn(this.defaults, name)));
+  },
+
+  // An address that names no settings gets those of the last visit. Returns whether it did.
+  recall() {
+    const last = this.rememberedAs && !Object.keys(this.read()).length && shelf.get(this.rememberedAs);
+    if (last) this.write(last);
+    this.remember();
+    return Object.keys(last || {}).length > 0;
+  },
+
+  remember() {
+    if (this.rememberedAs) shelf.put(this.rememberedAs, this.read());
   },
 
   // A value of null removes its name.

@@ -2,15 +2,10 @@
 
 let currencies = {};
 
-function element(tag, properties = {}, ...children) {
-  const node = Object.assign(document.createElement(tag), properties);
-  node.append(...children);
-  return node;
-}
-
 function heading({ name, label, help }, ...extras) {
-  const hint = element("button", { type: "button", className: "hint", tabIndex: -1 }, "?");
+  const hint = element("button", { type: "button", className: "hint", onclick: () => hint.focus() }, "?");
   hint.ariaLabel = `About: ${label}`;
+  hint.setAttribute("aria-describedby", `${name}-help`);
   const tip = element("span", { id: `${name}-help`, className: "tip", role: "tooltip" }, help);
   const text = element("label", { htmlFor: name, id: `${name}-label` }, label);
   return element("div", { className: "heading" }, text, hint, tip, ...extras);
@@ -22,31 +17,10 @@ function field(control, properties) {
   return input;
 }
 
-function format({ unit, step, stops }, value, symbol) {
-  const scale = unit === "%" ? 100 : 1;
-  const decimals = (String(+(step * scale).toFixed(6)).split(".")[1] ?? "").length;
-  let fewest = unit === "$" && decimals ? 2 : decimals;
-  if (stops?.length) fewest = unit === "$" && value % 1 ? 2 : 0;
-  const digits = { minimumFractionDigits: fewest, maximumFractionDigits: fewest + 3 };
-  const size = Math.abs(value * scale).toLocaleString("en-US", digits);
-  return `${value < 0 ? "−" : ""}${unit === "$" ? symbol : ""}${size}${unit === "%" ? "%" : ""}`;
-}
-
-// A slider with stops skips most values, so its read-out takes a typed one.
-function typedValue(control) {
-  const { name, label, low, high, unit, whole } = control;
-  const box = element("input", { className: "value", inputMode: "decimal" });
-  box.ariaLabel = `${label}, exactly`;
-  box.oninput = () => box.setCustomValidity("");
-  box.onchange = () => {
-    const digits = box.value.match(/^[\s\p{Sc}]*(([1-9]\d{0,2}(,\d{3})+|\d*)(\.\d+)?)[\s%]*$/u)?.[1];
-    const value = Number(`${digits?.replaceAll(",", "")}e${unit === "%" ? -2 : 0}`);
-    if (low <= value && value <= high && !(whole && value % 1)) return settle({ [name]: value });
-    const [from, to] = [low, high].map((end) => format(control, end, ""));
-    box.setCustomValidity(`Type a ${whole ? "whole " : ""}number from ${from} to ${to}.`);
-    box.reportValidity();
-  };
-  return box;
+// A number typed with another currency's symbol is in that currency.
+function boxFor(control) {
+  const take = (value, currency) => settle({ [control.name]: value, ...(currency && { currency }) });
+  return typedBox(control, "currency" in address.defaults ? currencies : { usd: "$" }, take);
 }
 
 // Each builder returns its element and the function that shows a value in it.
@@ -55,9 +29,15 @@ const builders = {
     const stops = control.stops.length ? control.stops : null;
     const { low, high, step } = stops ? { low: 0, high: stops.length - 1, step: 1 } : control;
     const input = field(control, { type: "range", min: low, max: high, step });
-    const output = stops ? typedValue(control) : element("span", { className: "value", ariaHidden: true });
+    // A slider with stops skips most values, so its read-out takes a typed one.
+    const box = stops && boxFor(control);
+    const output = box?.input ?? element("span", { className: "value", ariaHidden: true });
+    if (box) output.ariaLabel = `${control.label}, exactly`;
     let keyHeld = false;
-    input.oninput = () => dispatch({ type: "move", control, value: stops ? String(stops[input.value]) : input.value });
+    input.oninput = () => {
+      box?.revert();
+      dispatch({ type: "move", control, value: stops ? String(stops[input.value]) : input.value });
+    };
     input.addEventListener("keydown", (event) => (keyHeld = event.repeat));
     input.onchange = () => keyHeld || settle();
     // A drag that ends where it began, or a held key, fires no final change event.
@@ -70,22 +50,23 @@ const builders = {
       const value = stops ? stops.findLastIndex((stop) => stop <= given) : given;
       input.value = value;
       input.ariaValueText = (given >= control.high && control.at_high) || format(control, Number(given), symbol);
-      output[stops ? "value" : "textContent"] = input.ariaValueText;
+      if (box) box.show(input.ariaValueText);
+      else output.textContent = input.ariaValueText;
       input.style.setProperty("--from", Math.min(share(0), share(value)));
       input.style.setProperty("--to", Math.max(share(0), share(value)));
     };
-    return [element("div", {}, heading(control, output), input), showValue];
+    return [element("div", {}, heading(control, output), box?.reason ?? "", input), showValue, box];
   },
 
   seed(control) {
-    const { name, low, high } = control;
-    const input = field(control, { type: "number", min: low, max: high, required: true });
-    input.onchange = () => input.reportValidity() && settle({ [name]: input.valueAsNumber });
+    const box = boxFor(control);
+    box.input.id = control.name;
+    box.input.setAttribute("aria-describedby", `${control.name}-help`);
     const fresh = element("button", { type: "button", className: "chip" }, "New");
     fresh.ariaLabel = "New world";
-    fresh.onclick = () => settle({ [name]: 1 + Math.floor(Math.random() * 99999) });
-    const showValue = (value) => (input.value = value);
-    return [element("div", {}, heading(control, input, fresh)), showValue];
+    fresh.onclick = () => overwrite({ [control.name]: 1 + Math.floor(Math.random() * 99999) });
+    const showValue = (value) => box.show(String(value));
+    return [element("div", {}, heading(control, box.input, fresh), box.reason), showValue, box];
   },
 
   choice(control) {
@@ -111,36 +92,60 @@ const builders = {
   },
 };
 
-function presetRow(presets, updates) {
-  const chips = [...presets, ["Reset", {}]].map(([label, changes]) => {
-    const isReset = Object.keys(changes).length === 0;
-    const chip = element("button", { type: "button", className: isReset ? "reset" : "chip" }, label);
-    const target = { ...address.defaults, ...changes };
-    chip.onclick = () => settle(target);
-    const matches = (values) => Object.keys(target).every((n) => `${values[n]}` === `${target[n]}`);
-    if (!isReset) updates.push((values) => (chip.ariaPressed = matches(values)));
-    return chip;
-  });
-  const caption = element("span", { className: "caption" }, "Try");
-  return element("div", { className: "presets", role: "group", ariaLabel: "Presets" }, caption, ...chips);
+// Sets values, in place of anything that is typed in their boxes.
+function overwrite(values) {
+  for (const box of boxesOnPage()) if (box.name in values) box.revert();
+  settle(values);
 }
 
-function buildPanel({ controls, more, presets }) {
+function presetRow({ presets, typed, kind }, updates) {
+  const record = () => shelf.get(`presets:${kind}`) ?? NO_RECORD;
+  const page = (values = draftValues()) => ({ values, defaults: address.defaults, presets, typed });
+  const button = (label, className, press) => {
+    const onclick = () => {
+      const [values, next] = press();
+      shelf.put(`presets:${kind}`, next);
+      overwrite(values);
+    };
+    return element("button", { type: "button", className, onclick }, label);
+  };
+  const chips = presets.map(([label, named]) => {
+    const chip = button(label, "chip", () => pressPreset(label, named, page(), record()));
+    updates.push((values) => (chip.ariaPressed = isInForce(named, page(values), record())));
+    return chip;
+  });
+  const reset = button("Reset", "reset", () => pressReset(page(), record()));
+  const undo = button("Undo", "undo", () => {
+    if (record().undos.length === 1) reset.focus();
+    return pressUndo(record());
+  });
+  updates.push(() => {
+    const last = record().undos.at(-1);
+    Object.assign(undo, { hidden: !last, title: last ? `Back to before “${last.label}”` : "" });
+  });
+  const caption = element("span", { className: "caption" }, "Try");
+  const ways = element("span", { className: "ways-back" }, undo, reset);
+  return element("div", { className: "presets", role: "group", ariaLabel: "Presets" }, caption, ...chips, ways);
+}
+
+function buildPanel(description) {
+  const { controls, more, presets } = description;
   const updates = [];
   const build = (control) => {
-    const [node, showValue] = builders[control.name === "seed" ? "seed" : control.kind](control);
+    const [node, showValue, box] = builders[control.name === "seed" ? "seed" : control.kind](control);
     node.className = `control ${control.kind}`;
     let shown, shownIn;
     updates.push((values) => {
       const symbol = currencies[values.currency?.trim().toLowerCase()] ?? "$";
       node.hidden = control.idle;
-      if (values[control.name] === shown && symbol === shownIn) return;
+      if (control.idle) box?.revert();
+      if (values[control.name] === shown && symbol === shownIn && !box?.isTaking) return;
       showValue((shown = values[control.name]), (shownIn = symbol));
     });
     return node;
   };
   const panel = element("div", { className: "panel" }, ...controls.map(build));
-  if (presets) panel.append(presetRow(presets, updates));
+  if (presets) panel.append(presetRow(description, updates));
   if (more.length) {
     const summary = element("summary", {}, "More settings");
     panel.append(element("details", {}, summary, element("div", {}, ...more.map(build))));
@@ -166,11 +171,14 @@ export default function ({ data, parentElement: root }) {
     root.append(panel);
     Object.assign(root, { layout, controls });
     panels.set(root, showIn);
+    markUnread();
     onAnswer(channels.page);
+    if (address.recall()) settle();
   }
   EFFECTS.showDraft();
   return () => {
     panels.delete(root);
+    setTimeout(markUnread);
     if (!panels.size) dispatch({ type: "leave" });
   };
 }

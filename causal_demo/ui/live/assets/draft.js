@@ -11,6 +11,7 @@ const timers = {};
 let schedule = START;
 
 const heldValues = () => ({ ...schedule.moving, ...schedule.waiting });
+const draftValues = () => ({ ...address.defaults, ...address.read(), ...heldValues() });
 
 function partsInView() {
   const top = document.querySelector(PARTS.tab)?.getBoundingClientRect().top ?? Infinity;
@@ -20,7 +21,7 @@ function partsInView() {
 
 const EFFECTS = {
   showDraft() {
-    const values = { ...address.defaults, ...address.read(), ...heldValues() };
+    const values = draftValues();
     for (const showIn of panels.values()) showIn(values);
     steerAxes(isDragging(schedule));
   },
@@ -39,15 +40,12 @@ const EFFECTS = {
     dispatch({ type: "frameDrawn", asked, catchUpMs: frame.catchUpMs });
   },
   finishAction({ values, done, outcome }) {
-    address.replace(values);
+    if (values) address.replace(values);
     done?.(outcome);
     EFFECTS.showDraft();
     dispatch({ type: "look" });
   },
-  markBehind({ tabs, page }) {
-    document.body.toggleAttribute("data-tabs-behind", tabs);
-    document.body.toggleAttribute("data-page-behind", page);
-  },
+  markBehind: ({ tabs }) => document.body.toggleAttribute("data-tabs-behind", tabs),
   markUnanswered: ({ isUnanswered }) => document.body.toggleAttribute("data-unanswered", isUnanswered),
   clearTimer: ({ name }) => clearTimeout(timers[name]),
   setTimer({ name, ms, event }) {
@@ -56,8 +54,8 @@ const EFFECTS = {
   },
 };
 
-function dispatch(event) {
-  const seen = {
+function browserNow() {
+  return {
     now: performance.now(),
     values: address.read(),
     channels,
@@ -66,9 +64,13 @@ function dispatch(event) {
       return partsInView();
     },
     isRunning: streamlit.isRunning(),
+    isConnected: streamlit.isConnected(),
     isHere: panels.size > 0 && channels.page?.path === location.pathname,
   };
-  const [next, effects] = step(schedule, { ...event, seen });
+}
+
+function dispatch(event) {
+  const [next, effects] = step(schedule, { ...event, seen: browserNow() });
   schedule = next;
   for (const effect of effects) EFFECTS[effect.type](effect);
 }
@@ -76,6 +78,7 @@ function dispatch(event) {
 function settle(changes = {}, action = null) {
   const settled = { ...heldValues(), ...changes };
   address.write(settled);
+  address.remember();
   for (const anchor of document.querySelectorAll("a[data-settings]")) {
     anchor.href = address.withChanges(anchor.href, settled);
   }
@@ -93,6 +96,7 @@ const look = () => dispatch({ type: "look" });
 const catchUp = () => dispatch({ type: "catchUp" });
 
 window.addEventListener("causal-demo:answer", (event) => onAnswer(event.detail));
+streamlit.onReconnection(() => dispatch({ type: "reconnect" }));
 // Other components ask here for an `action`, or for a return to earlier `values`.
 window.addEventListener("causal-demo:act", (event) => settle({}, event.detail));
 // Streamlit may redraw the chart from its own, older tables after a turn of the phone or a click.

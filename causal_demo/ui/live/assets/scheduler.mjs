@@ -7,6 +7,7 @@
 //   channels   the latest answer of the "page" and, if it has them, its "scene" and "tab" (channel.py)
 //   inView     which of "scene" and "tab" are in view
 //   isRunning  whether the server is running the page's script
+//   isConnected  whether Streamlit has its connection. Without it, a request would vanish.
 //   isHere     whether the channels and the address belong to the same page
 
 export const SIDELINE_MS = 500; // During a drag, a rerun of the other part in view waits this long.
@@ -26,11 +27,12 @@ export const START = {
   inFlight: null, // What is awaited: "frame", or a channel's scope.
   lastAnswer: null, // The scope of the channel that answered last.
   mustInterrupt: false, // Only a run of the whole page cuts short the one before it.
+  mustRunPage: false, // After a lost connection, the server may have missed or forgotten anything.
   framed: {}, // By part, the values of the frame that covers what Streamlit drew there.
   refused: {}, // By part, whether its frames have failed.
   catchUpMs: 0,
   isCatchUpDue: false,
-  actions: [], // Waiting their turn: { action, values, done }.
+  actions: [], // Waiting their turn: { action, values, done }, or { errand, done } to change nothing.
   acting: null, // The one that was sent, with its serial number.
 };
 
@@ -40,6 +42,17 @@ const isSame = (one, other) => canonical(one) === canonical(other);
 const byFrame = (scope) => ({ scope, isFrame: true });
 const byRerun = (scope) => ({ scope, isFrame: false });
 const timer = (name, ms, event) => ({ type: "setTimer", name, ms, event });
+const isCurrent = (channel, values) => isSame(channel.accepted, values) && !channel.dragging;
+// An action is worked out from the draft that carries it, so asking twice does it once.
+const withActionPutBack = ({ acting, actions, ...state }) => ({
+  ...state,
+  acting: null,
+  actions: acting ? [acting, ...actions] : actions,
+});
+
+// Whether the links and downloads that the server last wrote may be for other values.
+export const isBehind = ({ acting, actions }, { isHere, isConnected, channels, values }) =>
+  isHere && (!isConnected || Boolean(acting) || actions.length > 0 || !isCurrent(channels.page, values));
 
 // How a part would be brought up to these values, or null if it shows them.
 function routeForPart(state, { channels }, scope, values, prefersFrame) {
@@ -62,8 +75,7 @@ function routeAtRest(state, seen, values) {
   const scene = routeForPart(state, seen, "scene", values, state.isSliding);
   const tab = routeForPart(state, seen, "tab", values, false);
   const frame = [scene, tab].find((route) => route?.isFrame);
-  const isCurrent = (channel) => isSame(channel.accepted, values) && !channel.dragging;
-  if (frame || Object.values(seen.channels).every(isCurrent)) return frame;
+  if (frame || Object.values(seen.channels).every((channel) => isCurrent(channel, values))) return frame;
   const { inView, channels } = seen;
   if (!channels.page.canWait) return byRerun("page");
   if (scene && inView.includes("scene")) return scene;
@@ -72,11 +84,11 @@ function routeAtRest(state, seen, values) {
   return state.isSliding && channels.tab ? tab : byRerun("page");
 }
 
-// Tabs that show older settings and do not follow the drag are dimmed. Downloads wait for the page.
+// Tabs that show older settings and do not follow the drag are dimmed.
 function whatIsBehind(state, { channels: { tab, page } }, values) {
   const isFollowing = tab && isDragging(state) && state.dragScopes.includes("tab");
   const tabs = !isFollowing && !isSame((tab ?? page).accepted, values);
-  return { type: "markBehind", tabs, page: !isSame(page.accepted, values) };
+  return { type: "markBehind", tabs };
 }
 
 function request(state, seen, { scope, isFrame }, draft) {
@@ -85,6 +97,7 @@ function request(state, seen, { scope, isFrame }, draft) {
     ...state,
     serial,
     sentAt: seen.now,
+    mustRunPage: state.mustRunPage && scope !== "page",
     inFlight: isFrame ? "frame" : scope,
     sidelinedAt: scope === state.dragScopes[1] ? seen.now : state.sidelinedAt,
   };
@@ -101,9 +114,10 @@ function nextRequest(state, seen, values) {
   if (!draft.dragging && state.actions.length) {
     const [first, ...actions] = state.actions;
     const acting = { ...first, serial: draft.serial, before: values };
-    const withAction = { ...draft, action: first.action ?? null, values: first.values ?? values };
+    const withAction = { ...draft, action: first.action ?? null, errand: first.errand, values: first.values ?? values };
     return request({ ...state, actions, acting }, seen, byRerun("page"), withAction);
   }
+  if (state.mustRunPage) return request(state, seen, byRerun("page"), draft);
   const route = (draft.dragging ? routeInDrag : routeAtRest)(state, seen, values);
   if (route) return request(state, seen, state.mustInterrupt && !route.isFrame ? byRerun("page") : route, draft);
   if (draft.dragging) return [state, [timer("retry", SIDELINE_MS, { type: "look" })]];
@@ -112,7 +126,9 @@ function nextRequest(state, seen, values) {
 
 // One request at a time: the next carries the latest value, so the chart never falls behind.
 function proceed(state, seen, ...earlier) {
-  if (state.inFlight || state.acting || !seen.isHere) return [state, earlier];
+  if (!seen.isHere) return [state, earlier];
+  if (!seen.isConnected) return [state, [...earlier, { type: "markUnanswered", isUnanswered: true }]];
+  if (state.inFlight || state.acting) return [state, earlier];
   const values = { ...seen.values, ...state.moving };
   const [next, effects] = nextRequest(state, seen, values);
   return [next, [...earlier, whatIsBehind(state, seen, values), { type: "clearTimer", name: "retry" }, ...effects]];
@@ -150,12 +166,16 @@ const TRANSITIONS = {
     let next = { ...beginChange(state, seen), moving: {}, waiting: {}, refused: {}, actions };
     // A final value overtakes a slow or lost answer. It waits for a fresh one, because Streamlit
     // would merge two requests made at once into a run of the scene alone.
-    const awaited = state.acting ? "action" : state.inFlight;
-    if (awaited && seen.now - state.sentAt > PATIENCE_MS[awaited]) {
-      next = { ...next, inFlight: null, acting: null, mustInterrupt: true };
+    const awaited = state.acting && !state.acting.errand ? "action" : state.inFlight;
+    if (awaited && seen.isConnected && seen.now - state.sentAt > PATIENCE_MS[awaited]) {
+      // An errand goes again with the new value. An action that the server cannot answer is given up.
+      next = { ...(state.acting?.errand ? withActionPutBack(next) : next), inFlight: null, acting: null, mustInterrupt: true };
     }
     return proceed(next, seen, { type: "showDraft" });
   },
+
+  reconnect: (state, { seen }) =>
+    proceed({ ...withActionPutBack(state), inFlight: null, refused: {}, mustRunPage: true }, seen),
 
   answer(state, { channel, seen }) {
     const { scope, accepted, catchUpMs } = channel;
@@ -170,9 +190,10 @@ const TRANSITIONS = {
       return proceed(next, seen, answered, { type: "showDraft" });
     }
     // Nothing more is sent until the address holds what came of the action.
-    const { before, done } = state.acting;
-    const outcome = { before, changed: !isSame(before, accepted), refusal: channel.refusal };
-    return [{ ...next, acting: null }, [answered, { type: "finishAction", values: accepted, done, outcome }]];
+    const { before, done, errand } = state.acting;
+    const outcome = errand ? { memo: channel.memo } : { before, changed: !isSame(before, accepted), refusal: channel.refusal };
+    const finish = { type: "finishAction", values: errand ? null : accepted, done, outcome };
+    return [{ ...next, acting: null }, [answered, finish]];
   },
 
   // A request for a part is ignored by a restarted server, and waits behind a page's slow tab.
