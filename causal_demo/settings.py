@@ -250,6 +250,11 @@ class Settings:
         """The sliders that cost too much to follow a drag just now, and wait for the release."""
         return frozenset()
 
+    def own_facts(self) -> frozenset[str]:
+        """The settings that a preset leaves unless it names them: those with a box to type in."""
+        controls = self.controls().items()
+        return frozenset(name for name, c in controls if isinstance(c, Slider) and c.stops)
+
     def idle_settings(self) -> frozenset[str]:
         """The settings that have no effect just now, and whose controls are hidden."""
         return frozenset()

@@ -1,6 +1,7 @@
 """What tests of several parts share."""
 
 import html
+import json
 import os
 import re
 import subprocess
@@ -82,6 +83,22 @@ def render(page, **query):
     app.run()
     assert not app.exception, [*app.exception[0].stack_trace, app.exception[0].message]
     return app
+
+
+def _money_box(app, key):
+    return next(e.proto for e in app.get("bidi_component") if e.proto.id.endswith(key))
+
+
+def amount_in(app, key):
+    return json.loads(json.loads(_money_box(app, key).json))["amount"]
+
+
+def type_amount(app, key, amount):
+    """Send what a money box would. AppTest has no public way to answer for a component."""
+    states = app._tree.get_widget_states()
+    typed = json.dumps({"typed": {"value": amount}})
+    states.widgets.add(id=_money_box(app, key).id, json_value=typed)
+    return app._run(states)
 
 
 def words_on(app):

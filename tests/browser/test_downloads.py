@@ -34,7 +34,7 @@ def test_a_list_many_times_the_message_limit_arrives_whole_and_has_no_address(br
         press(page, "Find the effect")
         press(page, "Next: decide")
         wait_for_rest(page)
-        page.get_by_role("spinbutton", name="Margin").fill("1")
+        page.get_by_role("textbox", name="Margin").fill("1")
         page.keyboard.press("Enter")
         expect(page.get_by_role("button", name="List as CSV")).to_be_visible()
         page.on("request", lambda request: addresses.append(request.url))

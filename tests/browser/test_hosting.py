@@ -22,7 +22,7 @@ def test_after_a_restart_a_visitor_has_the_same_picture_and_can_go_on(browser):
     app = page.get_by_test_id("stApp")
     expect(app).not_to_have_attribute("data-test-connection-state", "CONNECTED")
     page.get_by_role("button", name="Download a one-page memo").click()
-    with page.expect_download(timeout=90_000) as memo, dashboard(port=port):
+    with dashboard(port=port), page.expect_download(timeout=90_000) as memo:
         expect(app).to_have_attribute("data-test-connection-state", "CONNECTED", timeout=90_000)
         assert "+$10,000" in memo.value.path().read_text(encoding="utf-8")
         settle(page)

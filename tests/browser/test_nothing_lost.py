@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from benchmarks.browser import PROJECTOR, settle
 from causal_demo.lessons.catalogue import LESSONS
 from causal_demo.tools.plan_a_test import PLAN
+from tests.browser.test_your_data import press
 
 MEMO = "Download a one-page memo"
 
@@ -137,6 +138,21 @@ def test_the_workshops_numbers_are_read_as_meant_and_handed_over(open_page):
         "Cost": "€0.004",
     }.items():
         expect(box(page, label)).to_have_value(shown)
+
+
+def test_the_prices_of_your_data_are_read_in_the_same_way(page, site):
+    page.goto(f"{site}/your-data")
+    press(page, "Job training")
+    box(page, "Budget").fill("1.200")
+    page.get_by_role("button", name="Find the effect").click()
+    expect(box(page, "Budget")).to_be_focused()
+    button(page, "1 200").click()
+    box(page, "Cost of").fill("12,50 €")
+    page.get_by_role("button", name="Find the effect").click()
+    expect(page.get_by_role("button", name="Next: decide")).to_be_visible()
+    page.get_by_role("tab").nth(1).click()
+    expect(box(page, "Cost of")).to_have_value("12.50")
+    expect(box(page, "Budget")).to_have_value("1,200")
 
 
 def test_what_is_done_while_the_connection_is_cut_happens_once_it_is_back(browser, site):

@@ -50,7 +50,7 @@ def press(page, name):
 
 def give_margin(page, margin="1"):
     wait_for_rest(page)
-    box = page.get_by_role("spinbutton", name="Margin on")
+    box = page.get_by_role("textbox", name="Margin on")
     box.fill(margin)
     box.press("Enter")
 

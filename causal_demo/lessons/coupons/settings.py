@@ -123,6 +123,10 @@ class CouponSettings(_PerBand, _Banding):  # type: ignore[misc,valid-type]
         unchanged: Self = super().after(action)
         return unchanged
 
+    def own_facts(self) -> frozenset[str]:
+        # A policy by band is another policy under another number of bands.
+        return frozenset(["bands"])
+
     def idle_settings(self) -> frozenset[str]:
         dials = {*BAND_DIALS, *POLICY_DIALS["flat"], *POLICY_DIALS["rule"]}
         moot = {"sees_coupon"} if self.predictor == "perfect" else set()

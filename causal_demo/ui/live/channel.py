@@ -55,6 +55,8 @@ class Request(Generic[S]):
     acted: int | None = None
     refusal: str = ""
     wants_memo: bool = False
+    # A session's first run reads the address: it sees no draft until it has drawn the channels.
+    is_from_address: bool = False
 
     @property
     def complaint(self) -> str:
@@ -97,6 +99,7 @@ def read_request(defaults: S) -> Request[S]:
         rejected,
         bool(sent.get("dragging")),
         sent.get("visitor"),
+        is_from_address="serial" not in sent,
     )
     if "action" in sent:
         request = _act(replace(request, acted=sent["serial"]), sent["action"])
@@ -141,6 +144,7 @@ def answer_request(
         "framesPath": frames_path,
         "acted": request.acted,
         "refusal": request.refusal,
+        "isFromAddress": request.is_from_address,
         "memo": memo and memo._asdict(),
         "count": next(_answers),
     }

@@ -65,7 +65,7 @@ def controls(
         "controls": [describe(name) for name in names],
         "more": [describe(name) for name in more],
         "presets": presets and list(presets.items()),
-        "typed": [n for n, c in declared.items() if isinstance(c, Slider) and c.stops],
+        "own": sorted(settings.own_facts()),
         "kind": type(settings).__name__,
         "isRemembered": settings.is_remembered,
         "currencies": CURRENCIES,

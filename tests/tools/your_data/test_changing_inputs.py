@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from causal_demo.tools.your_data.page.session import ANSWER, DECIDE, LOAD, QUESTIONS, STEPS, Upload
-from tests.support import render, words_on
+from tests.support import amount_in, render, type_amount, words_on
 from tests.tables.shop_logs import EFFECT, shop
 
 
@@ -40,14 +40,14 @@ def effect(app):
 
 def set_prices(app):
     at(app, QUESTIONS)
-    app.number_input(key="your-data-margin").set_value(0.4).run()
-    app.number_input(key="your-data-cost-0").set_value(2.5).run()
+    type_amount(app, "your-data-margin", 0.4)
+    type_amount(app, "your-data-cost-0", 2.5)
     app.radio(key="your-data-chosen").set_value("random").run()
 
 
 def prices(app):
     at(app, QUESTIONS)
-    amounts = (app.number_input(key=f"your-data-{key}").value for key in ("margin", "cost-0"))
+    amounts = (amount_in(app, f"your-data-{key}") for key in ("margin", "cost-0"))
     return *amounts, app.radio(key="your-data-chosen").value
 
 

@@ -11,7 +11,7 @@ from causal_demo.tools.your_data.page.answers import Answers
 from causal_demo.tools.your_data.page.session import ANSWER, DECIDE, LOAD, QUESTIONS, STEPS, Upload
 from causal_demo.tools.your_data.samples import SAMPLES
 from causal_demo.tools.your_data.source import Source
-from tests.support import render, words_on
+from tests.support import render, type_amount, words_on
 from tests.tools.your_data.exports import ACTION, OUTCOME, awkward_export
 
 PUBLISHED = {"job-training": 1794, "quitting-smoking": 3.5, "cash-incentives": 0.45}
@@ -164,7 +164,7 @@ def test_the_users_names_reach_no_shared_chart_cache(app):
 def test_there_is_no_advice_until_the_outcome_has_a_margin(app):
     del app.session_state["session"].answers["margin", OUTCOME]
     assert "Contact" not in at(app, DECIDE)
-    assert "Contact" in words_on(app.number_input(key="your-data-margin").set_value(0.4).run())
+    assert "Contact" in words_on(type_amount(app, "your-data-margin", 0.4))
 
 
 def test_the_reviews_question_comes_unanswered_holds_up_the_answer_and_can_be_changed(app):

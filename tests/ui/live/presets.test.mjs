@@ -10,7 +10,7 @@ const PRESETS = { Finer: { bands: 20 }, Gentle: { model: "gentle" }, Small: { cu
 class Page {
   defaults = DEFAULTS;
   presets = Object.entries(PRESETS);
-  typed = ["customers"];
+  own = ["customers"];
   record = NO_RECORD;
 
   constructor(own = {}) {

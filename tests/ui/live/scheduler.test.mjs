@@ -247,6 +247,13 @@ test("a value, an action or an errand that a cut swallowed is sent again", () =>
   }
 });
 
+test("an action is sent again if a restarted server answers from the address", () => {
+  const page = new Page();
+  page.on({ type: "settle", action: { action: "click" } });
+  assert.equal(page.answer({ acted: null, isFromAddress: true }), "rerun page default");
+  assert.equal(page.effect("rerun").draft.action, "click");
+});
+
 test("a page at rest runs once after a reconnection, as the server may be a new one", () => {
   const page = new Page();
   assert.equal(page.on({ type: "reconnect" }), "rerun page default");

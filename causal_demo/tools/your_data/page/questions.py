@@ -1,7 +1,6 @@
 """Step 2: what a statistician would ask."""
 
 from math import isfinite
-from typing import Any
 
 import streamlit as st
 
@@ -18,6 +17,7 @@ from causal_demo.tools.your_data.page.session import ANSWER, PREFIX, Session
 from causal_demo.tools.your_data.page.widgets import choose, go_to, literal, pick, remembered, show
 from causal_demo.tools.your_data.sections import rows_table
 from causal_demo.ui import elements
+from causal_demo.ui.live.money_box import money_box
 from causal_demo.ui.privacy import errors_as_notices
 from causal_demo.words import CURRENCIES, Verdict, counted
 
@@ -206,12 +206,12 @@ def _money(answers: Answers, question: Question) -> None:
         ask_margin(answers, question)
         for place, (arm, cost) in enumerate(terms.costs.items()):
             unit = "one unit of " if question.control is None else ""
-            name = literal(arm) if len(terms.costs) > 1 or unit else "one action"
+            name = arm if len(terms.costs) > 1 or unit else "one action"
             _amount(
                 session, f"cost-{place}", f"Cost of {unit}{name}", ("cost", label_key(arm)), cost
             )
         budget = terms.budget if isfinite(terms.budget) else None
-        _amount(session, "budget", "Budget", "budget", budget, value=None, placeholder="No limit")
+        _amount(session, "budget", "Budget", "budget", budget, if_blank="No limit")
         options = list(dict.fromkeys([terms.currency, *CURRENCIES.values()]))
         st.selectbox(
             "Currency", options, **remembered(session, "currency", "currency", terms.currency)
@@ -219,7 +219,7 @@ def _money(answers: Answers, question: Question) -> None:
 
 
 def ask_margin(answers: Answers, question: Question) -> None:
-    each = "one success" if question.success else f"one unit of {literal(question.outcome)}"
+    each = "one success" if question.success else f"one unit of {question.outcome}"
     if question.better == "less":
         each = "one case avoided" if question.success else f"{each} saved"
     tip = "If the outcome is revenue and you keep 30% of it, this is 0.3."
@@ -230,13 +230,17 @@ def ask_margin(answers: Answers, question: Question) -> None:
         f"Margin on {each}",
         about,
         margin,
-        value=None,
         help=tip,
-        placeholder="Not given",
+        if_blank="Not given",
     )
 
 
 def _amount(
-    session: Session, key: str, label: str, about: object, now: float | None, **more: Any
+    session: Session, key: str, label: str, about: object, now: float | None, **more: str
 ) -> None:
-    st.number_input(label, 0.0, format="%g", **remembered(session, key, about, now), **more)
+    def take(amount: float | None, currency: str | None) -> None:
+        session.answers[about] = amount
+        if currency:
+            session.answers["currency"] = currency
+
+    money_box(label, now, take, key=PREFIX + key, **more)

@@ -44,8 +44,8 @@ const address = {
 
   replace(values) {
     const url = new URL(location.href);
-    const tab = url.searchParams.get("tab");
-    url.search = new URLSearchParams(tab ? { ...values, tab } : values);
+    const place = [...url.searchParams].filter(([name]) => ["tab", "lesson", "step", "room"].includes(name));
+    url.search = new URLSearchParams([...Object.entries(values), ...place]);
     streamlit.replaceAddress(url);
   },
 

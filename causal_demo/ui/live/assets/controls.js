@@ -2,15 +2,6 @@
 
 let currencies = {};
 
-function heading({ name, label, help }, ...extras) {
-  const hint = element("button", { type: "button", className: "hint", onclick: () => hint.focus() }, "?");
-  hint.ariaLabel = `About: ${label}`;
-  hint.setAttribute("aria-describedby", `${name}-help`);
-  const tip = element("span", { id: `${name}-help`, className: "tip", role: "tooltip" }, help);
-  const text = element("label", { htmlFor: name, id: `${name}-label` }, label);
-  return element("div", { className: "heading" }, text, hint, tip, ...extras);
-}
-
 function field(control, properties) {
   const input = element("input", { id: control.name, ...properties });
   input.setAttribute("aria-describedby", `${control.name}-help`);
@@ -98,9 +89,9 @@ function overwrite(values) {
   settle(values);
 }
 
-function presetRow({ presets, typed, kind }, updates) {
+function presetRow({ presets, own, kind }, updates) {
   const record = () => shelf.get(`presets:${kind}`) ?? NO_RECORD;
-  const page = (values = draftValues()) => ({ values, defaults: address.defaults, presets, typed });
+  const page = (values = draftValues()) => ({ values, defaults: address.defaults, presets, own });
   const button = (label, className, press) => {
     const onclick = () => {
       const [values, next] = press();

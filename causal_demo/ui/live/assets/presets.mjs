@@ -1,6 +1,6 @@
 // What a preset, Reset and Undo change. It has no DOM.
 //
-// A `page` is { values, defaults, presets, typed }, where `typed` names the numbers that have a box.
+// A `page` is { values, defaults, presets, own }, where `own` names the visitor's own facts.
 // A `record` is what came of earlier presses:
 //   placed  by name, the `value` that a preset put there and the one that `was` there before any did
 //   undos   latest last: { label, before, placed }
@@ -14,13 +14,13 @@ const differing = (wanted, values) =>
 const stillPlaced = ({ placed }, values) =>
   Object.fromEntries(Object.entries(placed).filter(([name, { value }]) => isEqual(value, values[name])));
 
-// To make its point, a preset takes back what the others name. A typed number is the visitor's own
-// fact, so it goes back only if a preset put it there, and then to what the visitor had.
-export function presetValues(named, { values, defaults, presets, typed }, record) {
+// To make its point, a preset takes back what the others name. But one of the visitor's own
+// facts goes back only if a preset put it there, and then to what the visitor had.
+export function presetValues(named, { values, defaults, presets, own }, record) {
   const placed = stillPlaced(record, values);
   const takenBack = {};
   for (const name of presets.flatMap(([, other]) => Object.keys(other))) {
-    if (!typed.includes(name)) takenBack[name] = defaults[name];
+    if (!own.includes(name)) takenBack[name] = defaults[name];
     else if (placed[name]) takenBack[name] = placed[name].was;
   }
   return { ...takenBack, ...named };
@@ -39,12 +39,12 @@ export function pressPreset(label, named, page, record) {
   const { values, defaults } = page;
   const [wanted, earlier] = [presetValues(named, page, record), stillPlaced(record, values)];
   const changed = Object.keys(differing(wanted, values));
-  const isOwn = (name) => !isEqual(values[name], defaults[name]) && !earlier[name];
+  const isByHand = (name) => !isEqual(values[name], defaults[name]) && !earlier[name];
   const placed = Object.fromEntries(
     Object.entries(named).map(([name, value]) => [name, { value, was: earlier[name]?.was ?? values[name] }]),
   );
   // Once there is a way back, every later press joins it, so that Undo retraces them in order.
-  const needsUndo = changed.some(isOwn) || (changed.length > 0 && record.undos.length > 0);
+  const needsUndo = changed.some(isByHand) || (changed.length > 0 && record.undos.length > 0);
   return [wanted, { placed, undos: needsUndo ? withUndo(record, label, changed, values) : record.undos }];
 }
 

@@ -187,7 +187,9 @@ const TRANSITIONS = {
     }
     const answered = { type: "markUnanswered", isUnanswered: false };
     if (!state.acting || scope !== "page" || channel.acted !== state.acting.serial) {
-      return proceed(next, seen, answered, { type: "showDraft" });
+      // A restarted server answers without having seen the draft.
+      const isUnheard = scope === "page" && channel.isFromAddress;
+      return proceed(isUnheard ? withActionPutBack(next) : next, seen, answered, { type: "showDraft" });
     }
     // Nothing more is sent until the address holds what came of the action.
     const { before, done, errand } = state.acting;
