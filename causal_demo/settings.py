@@ -148,8 +148,9 @@ def stepper(
 def log_slider(
     default: Number, label: str, low: float, high: float, *, help: str, unit: str = ""
 ) -> Number:
-    """A slider over several powers of ten. A whole one starts at 10 or more."""
-    whole, stops = isinstance(default, int), _round_numbers(low, high)
+    """A slider over several powers of ten."""
+    whole = isinstance(default, int)
+    stops = tuple(stop for stop in _round_numbers(low, high) if not (whole and stop % 1))
     control = Slider(label, help, low, high, 1 if whole else low or 0.01, whole, unit, stops)
     return field(default=default, metadata={"control": control})
 

@@ -47,7 +47,7 @@ def settings_to_try(name, random=12):
     """Every preset, every control at each end, and random settings in small worlds."""
     lesson = find_lesson(name)
     defaults, controls = lesson.defaults, lesson.defaults.controls()
-    small = replace(defaults, rows=controls["rows"].low)
+    small = replace(defaults, rows=1_000)
     tried = [defaults, *(defaults.changed(preset) for preset in lesson.presets.values())]
     tried += [defaults.changed({key: end}) for key, c in controls.items() for end in extremes(c)]
     stream = np.random.default_rng(0)

@@ -1,6 +1,7 @@
 """The pattern that every lesson's page follows: question, controls, picture, verdict, tabs."""
 
 from collections.abc import Callable, Collection, Mapping
+from contextlib import nullcontext
 from itertools import pairwise
 from typing import Any
 
@@ -42,6 +43,8 @@ def lesson_page(
         with above:
             elements.figures(view.headline(settings, result.figures))
         elements.verdict(result.verdict)
+        if view.diagram:
+            elements.drawing(view.diagram(settings))
 
     def memo_file(settings: S, tab: Transcript) -> MemoFile:
         html = memo(lesson, settings, st.context.url or "", tab)
@@ -49,6 +52,7 @@ def lesson_page(
 
     frames = scene_frames(lesson)
     with (
+        st.container(key="with-diagram") if view.diagram else nullcontext(),
         live_scene(lesson.question, view.standfirst, lesson.defaults, scene, frames) as request,
         tabbed(lesson.name, request, tabs, slow_tabs, frames=tab_frames(lesson), memo=memo_file),
     ):
@@ -64,7 +68,8 @@ def scene_frames(lesson: Lesson[S]) -> FrameSource[S]:
     def frame(settings: S, still: S) -> Frame:
         result = lesson.run(settings)
         figures = view.headline(settings, result.figures)
-        return Frame([view.picture(settings, still)], result.verdict, figures)
+        diagram = elements.drawing_markup(view.diagram(settings)) if view.diagram else ""
+        return Frame([view.picture(settings, still)], result.verdict, figures, diagram)
 
     return FrameSource(lesson.name, lesson.defaults, frame)
 

@@ -29,3 +29,5 @@ class View(Generic[S]):
     # A sentence that every memo holds, whichever tab is open.
     memo_verdict: Callable[[S], str] | None = None
     slides: Steps[S] | None = None
+    # SVG to stand between the controls and the chart, and follow a drag.
+    diagram: Callable[[S], str] | None = None

@@ -74,7 +74,11 @@ def chart(picture: Chart) -> None:
 
 def drawing(svg: str) -> None:
     # st.html strips SVG.
-    st.markdown(f'<div class="drawing">{svg}</div>', unsafe_allow_html=True)
+    st.markdown(drawing_markup(svg), unsafe_allow_html=True)
+
+
+def drawing_markup(svg: str) -> str:
+    return f'<div class="drawing">{svg}</div>'
 
 
 def cards(links: Sequence[Card]) -> None:

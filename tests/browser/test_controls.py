@@ -83,7 +83,7 @@ def test_the_open_tab_catches_up_when_a_drag_ends(open_page):
     page.mouse.move(*thumb_at(control, 1.02), steps=5)
     expect(page.locator(".figure.role-truth .value")).to_have_text("+$5,000")
     page.mouse.up()
-    expect(page.locator("svg.graph").first).to_contain_text("+1.00")
+    expect(page.locator(".st-key-below svg.graph").first).to_contain_text("+1.00")
 
 
 def test_junk_is_named_and_leaves_the_address(open_page):

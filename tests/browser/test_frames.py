@@ -11,7 +11,8 @@ TRUTH = ".figure.role-truth .value"
 PICTURE = """(part) => [
     ...[...document.querySelectorAll(`${part} :is(.figures, .verdict, .scale)`)]
         .map((words) => words.textContent),
-    ...[...document.querySelectorAll(`${part} :is(.role-mark, .canvas) :is(path, line, text)`)]
+    ...[...document.querySelectorAll(
+        `${part} :is(.role-mark, .canvas, .drawing) :is(path, line, text)`)]
         .map((mark) => ['d', 'transform', 'x2'].map((name) => mark.getAttribute(name)).join()
             + mark.textContent),
 ].join('\\n')"""
@@ -78,6 +79,18 @@ def test_a_frame_draws_what_the_page_would(page, site, path, name):
     assert framed == page.evaluate(PICTURE, part)
 
 
+def test_the_graph_is_on_the_first_screen_and_follows_a_held_slider(open_page):
+    page = open_page("seeing-vs-doing")
+    graph = page.locator(".st-key-scene svg.graph")
+    for part in (graph, page.locator("input#diminishing_returns"), page.locator(".verdict").first):
+        expect(part).to_be_in_viewport(ratio=1)
+    hold_back_reruns(page)
+    slider(page, "visits_to_sales").evaluate(
+        "thumb => { thumb.value = -0.77; thumb.dispatchEvent(new Event('input')); }"
+    )
+    expect(graph).to_contain_text("−0.77")
+
+
 def test_a_reset_undoes_frames_that_streamlit_never_heard_of(open_page):
     page = open_page("seeing-vs-doing")
     before = page.evaluate(PICTURE, ".st-key-scene")
@@ -102,10 +115,10 @@ def test_in_a_crowd_a_phone_reruns_nothing_until_the_tab_comes_into_view(open_pa
     link = page.get_by_role("link", name="Present this lesson")
     assert "visits_to_sales=1" in link.get_attribute("href")
     assert page.evaluate("asked.length") == 0
-    page.locator("svg.graph").first.scroll_into_view_if_needed()
+    page.locator(".st-key-below svg.graph").first.scroll_into_view_if_needed()
     page.wait_for_function("asked.length")
     page.evaluate("asked[0].go()")
-    expect(page.locator("svg.graph").first).to_contain_text("+1.00")
+    expect(page.locator(".st-key-below svg.graph").first).to_contain_text("+1.00")
 
 
 def test_without_frames_a_slider_still_works(open_page):

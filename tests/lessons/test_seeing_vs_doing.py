@@ -51,6 +51,18 @@ def test_the_verdict_names_the_fault_at_work(changes, named):
     assert named in run_lesson(NAME, **changes).verdict
 
 
+def test_under_diminishing_returns_a_straight_line_is_said_to_miss_the_bend():
+    saturated = LESSON.presets["Saturated ads"]
+    straight = run_lesson(NAME, **saturated).verdict
+    stores = LESSON.defaults.changed(saturated).world.model()
+    sales = [stores.do(marketing=m).sample(100)["sales"].mean() for m in (-2.5, -1.5, 1.5, 2.5)]
+    first, last = (sentences.dollars(sales[at + 1] - sales[at]) for at in (0, 2))
+    assert "cannot bend" in straight
+    assert f"by {first}, and the last by {last}" in straight
+    assert "nothing misleads" in run_lesson(NAME, **saturated, model="boosted").verdict
+    assert "nothing misleads" in run_lesson(NAME, **saturated | {"visits_to_sales": 0}).verdict
+
+
 @pytest.mark.parametrize("settings", settings_to_try(NAME), ids=lambda s: str(s.changes()))
 def test_the_named_faults_account_for_the_whole_gap(settings):
     result = LESSON.run(settings)

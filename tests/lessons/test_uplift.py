@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 
@@ -19,6 +21,30 @@ def test_likely_buyers_earn_less_than_random_and_uplift_nearly_all_there_is():
 def test_at_full_alignment_likely_buyers_earn_most_of_what_uplift_does():
     worlds = fresh_worlds(NAME, 40, alignment=1)
     assert (worlds.likely_buyers >= 0.8 * worlds.uplift).all()
+
+
+def test_the_smaller_the_test_the_less_of_the_gain_survives():
+    kept = [
+        sentences.gain_kept(fresh_worlds(NAME, 30, rows=rows)).mean() for rows in (8, 30, 1_000)
+    ]
+    assert kept[0] < 0.6 < kept[1] < 0.97 < kept[2]
+
+
+@pytest.mark.parametrize("rows", [6, 10, 50])
+def test_any_small_test_has_a_verdict_that_says_what_survives(rows):
+    for seed in range(25):
+        result = run_lesson(NAME, rows=rows, seed=seed)
+        random, _, uplift, best = (result.figures[name] for name in models.RANKINGS)
+        said = re.search(r"keeps \*\*(.+?)%?\*\*", result.verdict)[1].replace("none", "0")
+        assert float(said) == pytest.approx(
+            max(100 * (uplift - random) / (best - random), 0), abs=0.5
+        )
+
+
+@pytest.mark.parametrize("tab", ["Why", "The fix", "The score"])
+def test_a_test_too_small_to_learn_from_still_draws(tab):
+    assert min(np.bincount(models.past_test(LESSON.defaults.changed({"rows": 6})).contacted)) < 3
+    assert "too small" in words_on(render(NAME, tab=tab, rows=6))
 
 
 def test_a_high_cost_makes_contacting_nobody_best():
@@ -61,6 +87,7 @@ def test_even_the_true_ranking_falls_well_short_of_a_q_of_one():
         ({}, "worse than picking at random"),
         ({"alignment": 0.8}, "leaves money behind"),
         ({"alignment": 1}, "prediction is good enough"),
+        ({"rows": 50, "clarity": 0.2}, "too small for these clues"),
         ({"cost": 20}, "Contact nobody"),
         ({"cost": 16}, "neither model makes a profit"),
         ({"persuadables": 0}, "no persuadables"),

@@ -11,6 +11,7 @@ from causal_demo.charts.graph import Arrow, draw_graph
 from causal_demo.charts.lines import MOST_POINTS, Cloud, Line, line_chart
 from causal_demo.charts.palette import Role
 from causal_demo.charts.rows import Bar, Strip, bar_chart, strip_chart
+from causal_demo.graphs.parts import Edge
 from causal_demo.lessons.seeing_vs_doing import models
 from causal_demo.lessons.seeing_vs_doing.models import MARKETING_UNIT, SALES_UNIT, SPENDS
 from causal_demo.lessons.seeing_vs_doing.sentences import dollars
@@ -22,10 +23,18 @@ from causal_demo.words import number
 SPEND = Axis("Marketing, against a typical store", -2_500, 2_500, "+$~s")
 SALES = Axis.fitted("Sales, against a typical store", "+$~s")
 POSITIONS = {"competition": (1, 0), "marketing": (0, 1), "visits": (1, 1), "sales": (2, 1)}
+DIAMOND = {
+    "competition": (0.6, 0),
+    "marketing": (0, 0.95),
+    "visits": (0.6, 1.9),
+    "sales": (1.2, 0.95),
+}
+STORY = "Competition drives marketing and sales; marketing drives visits, then sales."
+MODEL = "The model\n(PDP)"
 
 
 def main_picture(settings: SeeingSettings) -> Chart:
-    lines = _three_answers(settings, "The model")
+    lines = _three_answers(settings, MODEL, "The truth,\ndo()")
     if settings.also_sees:
         lines.insert(0, _curve("Marketing\nalone", "trend", models.fit(settings, ()).curve))
     description = (
@@ -36,32 +45,43 @@ def main_picture(settings: SeeingSettings) -> Chart:
 
 def forecast_picture(settings: SeeingSettings) -> Chart:
     """What an analyst sees: the stores and the model."""
-    line = _curve("The model", "prediction", models.fit(settings, settings.also_sees).curve)
+    line = _curve(MODEL, "prediction", models.fit(settings, settings.also_sees).curve)
     description = "Stores' sales against marketing, with the model's curve."
     return _over_the_stores(settings, [line], description)
 
 
 def home_picture(settings: SeeingSettings) -> Chart:
     description = "Stores' sales against marketing, with the forecast, the truth and the estimate."
-    return _over_the_stores(settings, _three_answers(settings, "Forecast"), description)
+    return _over_the_stores(
+        settings, _three_answers(settings, "Forecast", "The truth"), description
+    )
 
 
 def graph(settings: SeeingSettings, *, intervened: bool = False) -> str:
-    dag = replace(settings.world.model().graph, positions=POSITIONS)
-    arrows = {}
-    for cause, effect in dag.edges:
-        weight = getattr(settings, f"{cause}_to_{effect}")
-        arrows[cause, effect] = Arrow(
-            label=number(weight, 2, signed=True) if weight else "0",
-            role="prediction" if cause == "competition" else "causal",
-            strength=abs(weight),
-            bend=-48 if (cause, effect) == ("marketing", "sales") else 0,
-            cut=intervened and effect == "marketing",
-        )
-    description = "Competition drives marketing and sales; marketing drives visits, then sales."
+    dag, arrows = replace(settings.world.model().graph, positions=POSITIONS), _arrows(settings)
+    arrows["marketing", "sales"] = replace(arrows["marketing", "sales"], bend=-48)
+    description = STORY
     if intervened:
+        arrows["competition", "marketing"] = Arrow(cut=True)
         description = "The same graph with the arrow from competition to marketing cut."
     return draw_graph(dag, description, arrows, stressed=("marketing", "sales"))
+
+
+def compact_graph(settings: SeeingSettings) -> str:
+    """The sliders as arrows. What the model sees, and so holds fixed, is boxed."""
+    dag = replace(settings.world.model().graph, positions=DIAMOND)
+    arrows = {
+        edge: replace(arrow, label_side=-1) if "visits" in edge else arrow
+        for edge, arrow in _arrows(settings).items()
+    }
+    return draw_graph(
+        dag,
+        STORY,
+        arrows,
+        stressed=("marketing", "sales"),
+        held=settings.also_sees,
+        captions=dict.fromkeys(settings.also_sees, "model sees"),
+    )
 
 
 def scatter(settings: SeeingSettings, *, intervened: bool = False) -> Chart:
@@ -121,6 +141,18 @@ def luck_picture(worlds: pd.DataFrame) -> Chart:
     return strip_chart(strips, axis, "Both answers in each world.", reference=truth)
 
 
+def _arrows(settings: SeeingSettings) -> dict[Edge, Arrow]:
+    arrows = {}
+    for cause, effect in settings.world.model().graph.edges:
+        weight = getattr(settings, f"{cause}_to_{effect}")
+        arrows[cause, effect] = Arrow(
+            label=number(weight, 2, signed=True) if weight else "0",
+            role="prediction" if cause == "competition" else "causal",
+            strength=abs(weight),
+        )
+    return arrows
+
+
 def _over_the_stores(settings: SeeingSettings, lines: list[Line], description: str) -> Chart:
     """Room for every store would flatten the lines, so only the middle half is sure of it."""
     cloud = _cloud(models.stores(settings))
@@ -128,9 +160,9 @@ def _over_the_stores(settings: SeeingSettings, lines: list[Line], description: s
     return line_chart(lines, SPEND, SALES.holding(-reach, reach), description, cloud=cloud)
 
 
-def _three_answers(settings: SeeingSettings, model_label: str) -> list[Line]:
+def _three_answers(settings: SeeingSettings, model_label: str, truth_label: str) -> list[Line]:
     return [
-        _curve("The truth", "truth", settings.world.expected_sales(SPENDS)),
+        _curve(truth_label, "truth", settings.world.expected_sales(SPENDS)),
         _curve("Causal\nestimate", "causal", models.adjustment(settings).curve),
         _curve(model_label, "prediction", models.fit(settings, settings.also_sees).curve),
     ]

@@ -29,7 +29,8 @@ def why(settings: SeeingSettings) -> None:
     prose(
         "The model's line at the top of the page is its *partial dependence plot* (PDP): change "
         "marketing, freeze the other inputs, and average the predictions. That looks like doing. "
-        "It is, only if the frozen inputs close the orange road and leave the blue one open."
+        "It is, only if the frozen inputs close the orange road and leave the blue one open. "
+        "The true line is written *do()*: sales if we set the budget, and all else follows."
     )
 
 

@@ -1,10 +1,11 @@
 """What the marketing lesson says about its figures."""
 
+import numpy as np
 import pandas as pd
 
 from causal_demo.lessons.lesson import Figures
 from causal_demo.lessons.luck import Gap, holds_as_shown, why_missed
-from causal_demo.lessons.seeing_vs_doing.models import INPUT_SETS, SALES_UNIT, fit
+from causal_demo.lessons.seeing_vs_doing.models import INPUT_SETS, SALES_UNIT, SPENDS, fit
 from causal_demo.lessons.seeing_vs_doing.settings import SeeingSettings
 from causal_demo.words import listed, money
 
@@ -29,13 +30,29 @@ def biases(settings: SeeingSettings) -> tuple[float, float]:
     return confounding, blocked
 
 
+def bends(settings: SeeingSettings) -> bool:
+    """Whether the true curve is other than a straight line."""
+    return settings.diminishing_returns and abs(settings.world.effect_through_visits) > NEGLIGIBLE
+
+
 def verdict(settings: SeeingSettings, figures: Figures) -> str:
     said = _diagnosis(settings, figures)
+    if bends(settings):
+        said += f" {_bend(settings)}"
     keys = ("adjusted_low", "adjusted_high", "true_effect")
     low, high, truth = (figures[key] * SALES_UNIT for key in keys)
     if holds_as_shown(low, high, truth, -1):
         return said
     return f"{said} The causal interval misses the truth, {why_missed(low, high, truth)}."
+
+
+def _bend(settings: SeeingSettings) -> str:
+    steps = np.array([[SPENDS[0], SPENDS[0] + 1], [SPENDS[-1] - 1, SPENDS[-1]]])
+    first, last = np.diff(settings.world.expected_sales(steps)).ravel()
+    return (
+        f"The first $1,000 on the chart really changes sales by {dollars(first)}, and the last by "
+        f"{dollars(last)}."
+    )
 
 
 def _gap(figures: Figures, bias: float) -> Gap:
@@ -64,6 +81,11 @@ def _diagnosis(settings: SeeingSettings, figures: Figures) -> str:
             f"**Two faults at once.** Competition passes for marketing ({dollars(confounding)}, "
             f"confounding), and holding visits fixed hides what they bring ({dollars(blocked)}, "
             f"a blocked mediator). {together}. {size}"
+        )
+    if not confounding and not blocked and bends(settings) and settings.model == "linear":
+        return (
+            "**The inputs are right, but a straight line cannot bend.** The model promises "
+            f"{dollars(figures['pdp_slope'])} at any budget."
         )
     if not confounding and not blocked:
         rest = f"{miss}, which is only {noise}." if gap.shown else f"{miss}."

@@ -112,4 +112,10 @@ PRESETS: Presets = {
         "sees_competition": False,
         "sees_visits": False,
     },
+    "Saturated ads": {
+        "diminishing_returns": True,
+        "marketing_to_visits": 1,
+        "visits_to_sales": 0.6,
+        "sees_visits": False,
+    },
 }

@@ -12,7 +12,7 @@ from causal_demo.lessons.view import View
 from causal_demo.words import percent
 
 
-def headline(_: SeeingSettings, found: Figures) -> list[Figure]:
+def headline(settings: SeeingSettings, found: Figures) -> list[Figure]:
     score = f"it explains {percent(max(found['r2'], 0))} of sales (R²)"
     interval = f"95% interval {dollars(found['adjusted_low'])} to {dollars(found['adjusted_high'])}"
     return [
@@ -21,7 +21,7 @@ def headline(_: SeeingSettings, found: Figures) -> list[Figure]:
             "What really happens",
             "truth",
             dollars(found["true_effect"]),
-            "in sales per $1,000 of marketing",
+            f"{'on average,' if sentences.bends(settings) else 'in sales'} per $1,000 of marketing",
         ),
         Figure("The causal method finds", "causal", dollars(found["adjusted_slope"]), interval),
     ]
@@ -41,9 +41,11 @@ VIEW = View(
         "competition_to_sales",
         "sees_competition",
         "sees_visits",
+        "diminishing_returns",
     ],
     headline=headline,
     picture=lambda settings, _: pictures.main_picture(settings),
     memo_pictures=four_models,
     slides=STEPS,
+    diagram=pictures.compact_graph,
 )

@@ -10,7 +10,7 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 from causal_demo.arrays import Floats, Integers, side_by_side
 from causal_demo.lessons.lesson import Figures
-from causal_demo.lessons.uplift.settings import UpliftSettings
+from causal_demo.lessons.uplift.settings import SMALLEST_GROUP, UpliftSettings
 from causal_demo.methods.decisions.qini import QiniCurve, qini
 from causal_demo.methods.estimate import Estimate
 from causal_demo.methods.learners import t_learner
@@ -87,15 +87,8 @@ def toy_lift(size: int) -> Estimate:
 def _rankings(world: UpliftWorld, rows: int, seed: int) -> Rankings:
     model = world.model()
     test, customers = model.draw(rows, seed), model.draw(CUSTOMERS, seed, cohort=1)
-    # Discriminant analysis fits a logistic curve in one step, soon enough to follow a drag.
-    predict = t_learner(
-        LinearDiscriminantAnalysis(),
-        side_by_side(test, *FEATURES),
-        test["contacted"],
-        test["bought"],
-    )
     features = side_by_side(customers, *FEATURES)
-    left_alone, contacted = predict(features).T
+    left_alone, contacted = _chances_of_buying(test, features).T
     chances = world.chances(features)
     scores = {
         "likely_buyers": left_alone,
@@ -111,6 +104,20 @@ def _rankings(world: UpliftWorld, rows: int, seed: int) -> Rankings:
 def _second_test(world: UpliftWorld, rows: int, seed: int, ranking: str) -> QiniCurve:
     ranked = _rankings(world, rows, seed)
     return qini(ranked.customers["bought"], ranked.customers["contacted"], ranked.scores[ranking])
+
+
+def _chances_of_buying(test: Sample, features: Floats) -> Floats:
+    """What a test predicts if left alone and if contacted. One too small tells nobody apart."""
+    if np.bincount(test["contacted"], minlength=2).min() < SMALLEST_GROUP:
+        return np.full((len(features), 2), test["bought"].mean())
+    # Discriminant analysis fits a logistic curve in one step, soon enough to follow a drag.
+    predict = t_learner(
+        LinearDiscriminantAnalysis(),
+        side_by_side(test, *FEATURES),
+        test["contacted"],
+        test["bought"],
+    )
+    return predict(features)
 
 
 def _running_counts(chances: Floats, score: Floats) -> Floats:

@@ -90,7 +90,7 @@ def the_maths(settings: UpliftSettings) -> None:
     st.latex(maths.types(settings))
     prose(
         "The true uplift τ follows by Bayes' rule. The page scores every ranking with it, and the "
-        "best possible one ranks by it."
+        "perfect model ranks by it. It knows the two clues, and not the type."
     )
     st.latex(maths.profit(settings))
     prose(

@@ -16,7 +16,7 @@ NAMES = {
     "random": "Random",
     "likely_buyers": "Likely buyers",
     "uplift": "Uplift",
-    "best_possible": "Best possible",
+    "best_possible": "Perfect model",
 }
 
 
@@ -25,9 +25,9 @@ def dollars(profit: float, *, signed: bool = True) -> str:
 
 
 def verdict(settings: UpliftSettings, figures: Figures) -> str:
-    random, likely, uplift, best = (figures[name] for name in models.RANKINGS)
+    random, best = figures["random"], figures["best_possible"]
     advice = (
-        f"The best possible campaign contacts {percent(figures['best_share'])} and earns "
+        f"At its best, a perfect model contacts {percent(figures['best_share'])} and earns "
         f"{dollars(figures['profit_at_best_share'], signed=False)}."
     )
     if max(best, figures["profit_at_best_share"]) < NEGLIGIBLE:
@@ -43,12 +43,24 @@ def verdict(settings: UpliftSettings, figures: Figures) -> str:
             "for that."
         )
         return f"**No ranking can beat a random pick.** {why} {advice}"
+    return f"{_contest(settings, figures, advice)} {_survival(settings, figures)}"
+
+
+def gain_kept(figures: Figures) -> float:
+    """The uplift ranking's lead over a random pick, as a share of a perfect model's."""
+    return (figures["uplift"] - figures["random"]) / (figures["best_possible"] - figures["random"])
+
+
+def _contest(settings: UpliftSettings, figures: Figures, advice: str) -> str:
+    random, likely, uplift, best = (figures[name] for name in models.RANKINGS)
     if max(likely, uplift) < NEGLIGIBLE:
         return f"**At this budget, neither model makes a profit.** {advice}"
     if max(likely, uplift) < random:
+        return "**Here a random pick beats both models.** The test was too small for these clues."
+    if gain_kept(figures) < ABOUT_AS_WELL:
         return (
-            "**Here a random pick beats both models.** The data reveals little, and a test of "
-            f"{settings.rows:,} customers did not find it."
+            "**The test was too small for these clues.** Ranking by uplift earns "
+            f"{dollars(shown_gap(best, uplift, -1), signed=False)} less than a perfect model."
         )
     if settings.sure_things == settings.do_not_disturb == 0:
         return (
@@ -61,6 +73,15 @@ def verdict(settings: UpliftSettings, figures: Figures) -> str:
     return (
         f"**Chasing likely buyers {fault}.** Of its picks, {_picks(settings)}. "
         f"Ranking by uplift earns {dollars(shown_gap(uplift, likely, -1), signed=False)} more."
+    )
+
+
+def _survival(settings: UpliftSettings, figures: Figures) -> str:
+    kept = gain_kept(figures)
+    share = percent(kept, 1 if 0.99 < kept < 1 or kept < 0.01 else 0) if kept > 0 else "none"
+    return (
+        f"With this test of {settings.rows:,} customers, the uplift model keeps "
+        f"**{share}** of a perfect model’s gain over random."
     )
 
 
@@ -135,7 +156,7 @@ def q_verdict(settings: UpliftSettings) -> str:
         )
     return (
         f"**Q is {number(uplift, 2)} for uplift and {number(likely, 2)} for likely buyers.** "
-        f"Even the best possible ranking scores only {number(best, 2)}. To reach 1 takes "
+        f"Even the perfect model scores only {number(best, 2)}. To reach 1 takes "
         "hindsight: knowing who went on to buy."
     )
 

@@ -2,8 +2,11 @@
 
 from dataclasses import dataclass
 
-from causal_demo.settings import LessonSettings, Presets, rows_slider, slider
+from causal_demo.settings import LessonSettings, Presets, log_slider, slider
 from causal_demo.simulation.uplift import UpliftWorld
+
+# No model can be fitted to a group of the test with fewer customers.
+SMALLEST_GROUP = 3
 
 
 def _share_of_type(default: float, label: str, most: float, who: str) -> float:
@@ -55,7 +58,14 @@ class UpliftSettings(LessonSettings):
     do_not_disturb: float = _share_of_type(
         UpliftWorld.do_not_disturb, "Do-not-disturbs", 0.25, "buy only if left alone"
     )
-    rows: int = rows_slider(10_000, "Customers in the test")
+    rows: int = log_slider(
+        10_000,
+        "Size of the test",
+        2 * SMALLEST_GROUP,
+        200_000,
+        help="How many customers were in the past test from which both models learn. "
+        "The fainter the clues, the more it takes.",
+    )
     toy_size: int = slider(
         10, "People in each group", 10, 200, 10, help="The same buying rates, in a larger test."
     )
@@ -64,13 +74,11 @@ class UpliftSettings(LessonSettings):
     def world(self) -> UpliftWorld:
         return self.pick(UpliftWorld)
 
-    def slow_settings(self) -> frozenset[str]:
-        return frozenset(["rows"])
-
 
 PRESETS: Presets = {
     "Prediction works": {"alignment": 1},
     "Easily annoyed": {"alignment": -0.3, "do_not_disturb": 0.25},
+    "Small test": {"rows": 50, "clarity": 0.2},
     "Too costly": {"cost": 20},
     "Useless data": {"clarity": 0},
 }

@@ -15,7 +15,7 @@ def headline(_: UpliftSettings, found: Figures) -> list[Figure]:
         "picks by lottery",
         "picks who buys anyway",
         "picks whom a contact moves",
-        "for this share, knowing all",
+        "same clues, endless test",
     )
     return [
         Figure(
@@ -34,8 +34,9 @@ def toy_test(settings: UpliftSettings, _: UpliftSettings) -> Frame:
 
 
 VIEW = View(
-    standfirst=f"Four ways to choose among {CUSTOMERS:,} customers, and the extra profit of each.",
-    main_controls=["budget", "cost", "alignment", "clarity"],
+    standfirst=f"Four ways to choose among {CUSTOMERS:,} customers, and the extra profit of each. "
+    "Models learn from a past test and two clues: spending and browsing.",
+    main_controls=["budget", "cost", "rows", "alignment", "clarity"],
     headline=headline,
     picture=lambda settings, _: pictures.main_picture(settings),
     tab_frames={"The fix": toy_test},
