@@ -84,7 +84,10 @@ def line_chart(
     tables = {"lines": _stack(lines, "x", "y")}
     edges = [edge for line in lines for edge in (line.low, line.high) if edge is not None]
     x = x.fit(*(line.x for line in lines if not line.runs_on), marker.x if marker else [])
-    y = y.fit(tables["lines"]["y"], *edges)
+    reach = y.holding(tables["lines"]["y"], *edges)
+    # The marker's words hang from the top, and a line's name may stand under them.
+    room = (marker.label.count("\n") + 2) * LINE_HEIGHT / height if marker else 0
+    y = y.fit(reach.at([0, 1 + room]))
     tables |= ends_of(x=x, y=y)
     named = [line for line in lines if line.label and line.label_at is None]
     if named:

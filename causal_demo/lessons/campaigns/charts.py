@@ -59,13 +59,10 @@ def main_picture(settings: CampaignSettings) -> Chart:
         f"truth {dollars(rollout.truth_at(share))}",
         "model: unknown" if is_partial and share > rollout.known[-1] else f"model {estimate}",
     ]
-    extra = Axis.fitted("Extra spend from A, averaged over all users", "+$,~f")
-    # Room above the lines for the reading.
-    extra = extra.holding(extra.holding(claimed, rollout.truth, rollout.high).at(1.25))
     return line_chart(
         lines,
         SHARE,
-        extra,
+        Axis.fitted("Extra spend from A, averaged over all users", "+$,~f"),
         "Claimed, true and estimated extra spend as campaign A reaches more users.",
         marker=Marker(share, "\n".join(reading)),
     )

@@ -44,7 +44,7 @@ def lift_picture(plan: PlanSettings) -> Chart:
     return line_chart(
         [_level("Your lift", plan.lift), *_where_finite("Smallest\nlift", "own", SHARES, lifts)],
         HOLDOUT,
-        SMALLEST_LIFT,
+        _clear_of(plan.lift, SMALLEST_LIFT),
         "The smallest lift detected, against the share held out.",
         marker=_holdout_marker(plan),
         height=TAB_HEIGHT,
@@ -74,7 +74,7 @@ def size_picture(plan: PlanSettings) -> Chart:
     return line_chart(
         [_level("Your audience", plan.customers), *lines],
         ASKED_LIFT.holding(lifts),
-        CUSTOMERS,
+        _clear_of(plan.customers, CUSTOMERS),
         "The customers needed against the lift to detect, for your holdout and for an even split.",
         marker=Marker(plan.lift, f"Your lift, {share(plan.lift, 3)}"),
         height=TAB_HEIGHT,
@@ -89,7 +89,7 @@ def duration_picture(plan: PlanSettings) -> Chart:
     return line_chart(
         [_level("Your lift", plan.lift), *_where_finite("Smallest\nlift", "own", days, lifts)],
         span,
-        SMALLEST_LIFT,
+        _clear_of(plan.lift, SMALLEST_LIFT),
         "The smallest lift detected, against the days for which the test takes customers in.",
         marker=Marker(last, f"All in: {duration(np.ceil(last))}"),
         height=TAB_HEIGHT,
@@ -117,6 +117,11 @@ def _splits(plan: PlanSettings) -> list[tuple[str, Role, float]]:
 
 def _level(label: str, level: float) -> Line:
     return Line(label, "baseline", np.array([1e-5, 1e8]), np.full(2, float(level)), runs_on=True)
+
+
+def _clear_of(level: float, axis: Axis) -> Axis:
+    """A level line on the very end of a range would pass for the chart's edge."""
+    return axis.holding(0.9 * level)
 
 
 def _climb(line: Line) -> Floats:
