@@ -107,7 +107,8 @@ def test_the_verdict_names_the_situation(changes, said):
 
 @pytest.mark.parametrize("count", [30, pytest.param(300, marks=pytest.mark.slow)])
 def test_figures_verdict_and_people_agree_at_any_setting(count):
-    for settings in settings_to_try(NAME, random=count):
+    tried = settings_to_try(NAME, random=count)
+    for settings in [*tried, *(each.changed({"rows": 8}) for each in tried)]:
         result = LESSON.run(settings)
         random, likely, uplift, best = (result.figures[name] for name in models.RANKINGS)
         assert best >= max(random, likely, uplift) - 1e-6

@@ -119,6 +119,20 @@ def _(s):
     return s.is_bias and not s.confounding
 
 
+@form("The inputs are right, but a straight line cannot bend. The model promises # at any budget.")
+def _(s, promise):
+    is_straight = s.settings.model == "linear" and s.settings.diminishing_returns
+    return is_straight and promise == s.model and not s.confounding and not s.blocked
+
+
+@form(r"The first \$1,000 on the chart really changes sales by #, and the last by #.")
+def _(s, first, last):
+    lines = LESSON.view().slides.picture("reveal", s.settings).tables["lines"]
+    truth = lines[lines.role == "truth"].set_index("x").y
+    drawn = (truth[-1_500.0] - truth[-2_500.0], truth[2_500.0] - truth[1_500.0])
+    return same(first, drawn[0], 5.01) and same(last, drawn[1], 5.01)
+
+
 @form("The causal interval misses the truth(?=,)")
 def _(s):
     low, high, truth = s.interval
