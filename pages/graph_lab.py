@@ -18,7 +18,7 @@ add_style(scene.STYLE)
 with (
     st.container(key="lab"),
     live_scene(scene.title, scene.standfirst, LabSettings(), scene.scene, scene.FRAMES) as request,
-    # The editor's text and the scale follow a slider only on release.
+    # The graph's text and the scale follow a slider only on release.
     tabbed("graph-lab", request, TABS, can_wait=False),
 ):
     pass

@@ -4,6 +4,7 @@ import html
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 from dataclasses import replace
@@ -18,6 +19,12 @@ from causal_demo.lessons.catalogue import find_lesson
 from causal_demo.settings import Choice, Slider
 
 ROOT = Path(__file__).parent.parent
+
+
+def run_node_tests(path):
+    node = shutil.which("node") or unavailable("No node on PATH. Install Node.js 18 or newer.")
+    run = subprocess.run([node, "--test", path], capture_output=True, encoding="utf-8")
+    assert run.returncode == 0, run.stdout + run.stderr
 
 
 def unavailable(reason):

@@ -63,15 +63,16 @@ def draw_graph(
     held: Collection[str] = (),
     line_length: int | None = None,
     captions: Mapping[str, str] | None = None,
-    clicks: Mapping[str, str] | None = None,
+    buttons: Mapping[str | Edge, Mapping[str, str]] | None = None,
 ) -> str:
     """Draw `dag` at its positions.
 
     `stressed` variables, the action and the outcome, are filled. `held` ones, which an analysis
     holds fixed, are boxed. Hidden ones are dashed. Names wrap at `line_length`, and `captions` are
-    small words above them. A variable in `clicks` is a button, with that as its `data-act`.
+    small words above them. A variable or arrow in `buttons` is a button, with those attributes,
+    and is named by their `title`.
     """
-    captions, clicks = captions or {}, clicks or {}
+    captions, buttons = captions or {}, buttons or {}
     boxes = _boxes(dag, line_length, captions)
     styles = {edge: (arrows or {}).get(edge, Arrow()) for edge in dag.edges}
     curves = [_curve(boxes[a], boxes[b], arrow.bend) for (a, b), arrow in styles.items()]
@@ -79,18 +80,19 @@ def draw_graph(
     middles = [curve[len(curve) // 2] + side * 26 for curve in curves for side in (-1, 1)]
     low = np.min(corners + middles, axis=0)
     width, height = np.max(corners + middles, axis=0) - low
-    parts = [_arrow_between(boxes[a], boxes[b], arrow) for (a, b), arrow in styles.items()] + [
-        _group(
-            name,
+    parts = [
+        _button(_arrow_between(boxes[a], boxes[b], arrow), buttons.get((a, b)), curve)
+        for ((a, b), arrow), curve in zip(styles.items(), curves, strict=True)
+    ] + [
+        _button(
             _node(box, name in stressed, name in held, name in dag.hidden, captions.get(name)),
-            clicks.get(name),
-            name in held,
+            buttons.get(name),
         )
         for name, box in boxes.items()
     ]
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" class="graph" '
-        f'role="{"group" if clicks else "img"}" '
+        f'role="{"group" if buttons else "img"}" '
         f'aria-label="{escape(description)}" font-family="{FONT}" text-anchor="middle" '
         f'viewBox="{low[0]:.0f} {low[1]:.0f} {width:.0f} {height:.0f}" '
         f'style="width: 100%; max-width: {1.15 * width:.0f}px; '
@@ -228,13 +230,15 @@ def _label_spot(curve: Floats, arrow: Arrow) -> Floats:
     return np.asarray(curve[int(len(curve) * arrow.label_at)] + offset)
 
 
-def _group(name: str, node: str, click: str | None, is_held: bool) -> str:
-    if click is None:
-        return node
-    return (
-        f'<g role="button" tabindex="0" aria-pressed="{str(is_held).lower()}" '
-        f'data-act="{escape(click)}"><title>Adjust for {escape(name)}</title>{node}</g>'
-    )
+def _button(drawn: str, attributes: Mapping[str, str] | None, along: Floats | None = None) -> str:
+    """An arrow is too thin to hit, so an unseen line runs `along` it, for a style to widen."""
+    if attributes is None:
+        return drawn
+    if along is not None:
+        drawn = f'<polyline class="reach" points="{_points(*along[::16], along[-1])}"/>{drawn}'
+    written = " ".join(f'{k}="{escape(v)}"' for k, v in attributes.items() if k != "title")
+    title = escape(attributes["title"])
+    return f'<g role="button" tabindex="-1" {written}><title>{title}</title>{drawn}</g>'
 
 
 def _node(box: _Box, is_stressed: bool, is_held: bool, is_hidden: bool, caption: str | None) -> str:

@@ -1,4 +1,4 @@
-"""Editing, clicking and sharing in the graph lab."""
+"""Adjusting, guessing, pasting and sharing in the graph lab."""
 
 from itertools import combinations
 from urllib.parse import quote_plus
@@ -8,21 +8,7 @@ from playwright.sync_api import expect
 from benchmarks.browser import PHONE, open_tab, settle, slider
 from benchmarks.drag import drag
 from causal_demo import Dag
-
-PAGE = "graph-lab"
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
-
-
-def variable(page, name):
-    return button(page, f"Adjust for {name}")
-
-
-def says(page, words):
-    expect(page.locator(".verdict")).to_contain_text(words)
-    settle(page)
+from tests.browser.graph_lab import PAGE, button, says, variable
 
 
 def scene(page):
@@ -62,7 +48,7 @@ def test_mouse_and_keyboard_adjust_and_the_link_holds_it_all(open_page):
 def test_clicks_in_quick_succession_all_count(open_page):
     page = open_page(PAGE)
     page.evaluate(
-        """document.querySelectorAll('.canvas [data-act]')
+        """document.querySelectorAll('.canvas [aria-pressed]')
             .forEach((node) => node.dispatchEvent(new MouseEvent('click', { bubbles: true })))"""
     )
     expect(page.locator('.canvas [aria-pressed="true"]')).to_have_count(3)
@@ -75,31 +61,34 @@ def test_the_drawing_follows_a_drag(open_page):
     assert result.faults == []
 
 
-def test_controls_and_text_stay_in_step_with_undo(open_page):
-    page = open_page(f"{PAGE}?arrow_6=-1")
-    start, text = scene(page), page.get_by_label("DAGitty text")
-    page.get_by_text("Edit the graph").click()
-    page.get_by_label("New variable").fill("pay day")
-    button(page, "Add variable").click()
-    for effect in ("emails", "spend"):
-        page.get_by_label("Arrow from").select_option("pay day")
-        page.get_by_label("Arrow to").select_option(effect)
-        button(page, "Add arrow").click()
-        expect(page.get_by_role("slider", name=f"pay day → {effect}")).to_be_attached()
-    page.get_by_label("pay day is hidden").check()
-    says(page, "No set of measured variables")
-    assert Dag.parse(text.input_value()).hidden == {"pay day"}
-    button(page, "Remove arrow pay day → spend").click()
-    says(page, "Adjust for “loyalty”")
-    button(page, "Remove reviews").click()
-    expect(variable(page, "reviews")).to_have_count(0)
-    for _ in range(6):
-        button(page, "Undo").click()
-    page.wait_for_url("**/graph-lab?arrow_6=-1")
-    settle(page)
-    assert scene(page) == start
-    button(page, "Redo").click()
-    expect(variable(page, "pay day")).to_be_visible()
+def test_text_follows_the_picture_unless_it_is_still_to_be_used(open_page):
+    page = open_page(PAGE)
+    page.get_by_text("Paste DAGitty text").click()
+    text = page.get_by_label("DAGitty text")
+    variable(page, "loyalty").click()
+    says(page, "No bias.")
+    assert Dag.parse(text.input_value()).adjusted == {"loyalty"}
+    text.fill("a -> b")
+    variable(page, "opened").click()
+    says(page, "blocks part of the effect")
+    expect(text).to_have_value("a -> b")
+    button(page, "Discard it").click()
+    assert Dag.parse(text.input_value()).adjusted == {"loyalty", "opened"}
+
+
+def test_a_card_brings_its_story_into_view_and_the_guess_is_about_the_graph_shown(open_page):
+    page, errors = open_page(f"{PAGE}?tab=Gallery"), []
+    page.on("pageerror", errors.append)
+    page.get_by_role("button", name="Do search ads bring orders?").scroll_into_view_if_needed()
+    page.get_by_role("button", name="Does the app make customers spend more?").click()
+    says(page, "estimate will be…")
+    for part in ("h1", ".canvas", ".verdict"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
+    slider(page, "arrow_2").fill("0")
+    button(page, "About right").click()
+    expect(page.locator(".answer")).to_contain_text("You guessed right")
+    expect(page.locator("#arrow_2")).to_have_value("0")
+    assert errors == []
 
 
 def test_a_failed_paste_keeps_the_graph_and_the_typing(open_page):
@@ -137,7 +126,7 @@ def test_on_a_phone_a_story_waits_for_a_guess_and_a_tap_adjusts(open_page):
     page.get_by_role("button", name="Does support keep customers happy?").tap()
     says(page, "estimate will be…")
     expect(page.locator(".figure .value")).to_have_text(["?"] * 3)
-    button(page, "Of the wrong sign").tap()
+    button(page, "Reversed in sign").tap()
     says(page, "The wrong sign.")
     expect(page.locator(".answer")).to_contain_text("You guessed right")
     variable(page, "severity").tap()

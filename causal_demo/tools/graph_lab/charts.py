@@ -14,19 +14,18 @@ from cachetools.func import lru_cache
 
 from causal_demo.arrays import Floats
 from causal_demo.charts.chart import FONT
-from causal_demo.charts.graph import CELL, Arrow, draw_graph, draw_key, node_size, routes
+from causal_demo.charts.graph import CELL, Arrow, draw_graph, draw_key, routes
 from causal_demo.charts.palette import Role, colour
 from causal_demo.graphs.dag import Dag
-from causal_demo.graphs.layout import MOST_ARROWS, arrange
+from causal_demo.graphs.layout import MOST_ARROWS
 from causal_demo.graphs.parts import Edge
 from causal_demo.methods.estimate import Estimate
 from causal_demo.simulation.linear import coefficients_of
 from causal_demo.tools.graph_lab.experiment import Experiment
+from causal_demo.tools.graph_lab.places import LINE_LENGTH, captions, placed
+from causal_demo.tools.graph_lab.settings import LabSettings
 from causal_demo.words import number
 
-LINE_LENGTH = 12
-# The room between neighbouring names, across and down, for an arrow and its label.
-GAP = np.array([62.0, 50.0])
 CAUSAL = Arrow(role="causal", strength=0.25)
 BIASING = Arrow(role="prediction", strength=0.25, dash="9 4")
 BLOCKED = Arrow(strength=0.15, dash="2.5 4")
@@ -46,9 +45,10 @@ def as_action(do: str, **details: object) -> str:
     return json.dumps({"do": do, **details}).replace("<", r"\u003c").replace(">", r"\u003e")
 
 
-def lab_graph(dag: Dag, found: Experiment | None, *, clickable: Sequence[str] = ()) -> str:
+def lab_graph(settings: LabSettings, found: Experiment | None, *, editable: bool = False) -> str:
     """The graph with its strengths and, given results, with what each arrow carries."""
-    placed, routed = _placed(replace(dag, coefficients={}, adjusted=frozenset()))
+    dag = settings.dag
+    drawn, routed = _drawn(replace(dag, coefficients={}, adjusted=frozenset()), settings.pixels)
     kinds = _kinds(found) if found else {}
     arrows = {}
     for edge, coefficient in coefficients_of(dag).items():
@@ -63,14 +63,14 @@ def lab_graph(dag: Dag, found: Experiment | None, *, clickable: Sequence[str] = 
         )
     story = "; ".join(f"{cause} causes {effect}" for cause, effect in dag.edges[:MOST_ARROWS])
     return draw_graph(
-        placed,
+        drawn,
         f"A causal graph. {story}",
         arrows,
         stressed=set(dag.ends) - dag.hidden,
         held=dag.adjusted,
         line_length=LINE_LENGTH,
-        captions=_captions(dag),
-        clicks={name: as_action("toggle", name=name) for name in clickable},
+        captions=captions(dag),
+        buttons=_buttons(dag, found.ways.choices if found else ()) if editable else None,
     )
 
 
@@ -115,9 +115,9 @@ def scale(truth: float, marks: Sequence[Mark], ticks: Floats) -> str:
     )
 
 
-def image(dag: Dag, found: Experiment | None, caption: str) -> str:
+def image(settings: LabSettings, found: Experiment | None, caption: str) -> str:
     """An SVG file that needs no page: its own size, background, colours, key and caption."""
-    drawing = lab_graph(dag, found)
+    drawing = lab_graph(settings, found)
     *_, width, height = map(int, ElementTree.fromstring(drawing).attrib["viewBox"].split())
     page = max(width, 620) + 40
     drawing = re.sub(
@@ -153,19 +153,34 @@ def _key_entries(found: Experiment) -> list[tuple[str, str]]:
     return [(words, draw_key(arrow)) for words, arrow in KEY.items() if arrow in shown]
 
 
-def _captions(dag: Dag) -> dict[str, str]:
-    roles = ((dag.treatment, "treatment"), (dag.outcome, "outcome"))
-    return dict.fromkeys(dag.hidden, "hidden") | {name: role for name, role in roles if name}
+def _buttons(dag: Dag, adjustable: Sequence[str]) -> dict[str | Edge, dict[str, str]]:
+    """What the browser's editor, and a screen reader, know of each variable and arrow."""
+    buttons: dict[str | Edge, dict[str, str]] = {
+        (a, b): {"title": f"Arrow from {a} to {b}", "data-names": json.dumps([a, b])}
+        for a, b in dag.edges
+    }
+    for name in dag.nodes:
+        has = {
+            "treatment": name == dag.treatment,
+            "outcome": name == dag.outcome,
+            "hidden": name in dag.hidden,
+        }
+        roles = [role for role in has if has[role]]
+        buttons[name] = {
+            "title": f"Adjust for {name}" if name in adjustable else ", ".join([name, *roles]),
+            "data-names": json.dumps([name]),
+            "data-roles": " ".join(roles),
+        }
+        if name in adjustable:
+            buttons[name]["aria-pressed"] = str(name in dag.adjusted).lower()
+    return buttons
 
 
 @lru_cache(maxsize=64)
-def _placed(dag: Dag) -> tuple[Dag, dict[Edge, Arrow]]:
-    captions = _captions(dag)
-    sizes = [node_size(name, LINE_LENGTH, has_caption=name in captions) for name in dag.nodes]
-    across, down = (np.max(sizes, axis=0) + GAP) / CELL
-    positions = {name: (x * across, y * down) for name, (x, y) in arrange(dag).items()}
-    placed = replace(dag, positions=positions)
-    return placed, routes(placed, LINE_LENGTH, captions) if len(dag.edges) <= MOST_ARROWS else {}
+def _drawn(dag: Dag, in_pixels: bool) -> tuple[Dag, dict[Edge, Arrow]]:
+    places = placed(dag, in_pixels=in_pixels).positions
+    drawn = replace(dag, positions={n: (x / CELL[0], y / CELL[1]) for n, (x, y) in places.items()})
+    return drawn, routes(drawn, LINE_LENGTH, captions(dag)) if len(dag.edges) <= MOST_ARROWS else {}
 
 
 def _kinds(found: Experiment) -> dict[Edge, Arrow]:

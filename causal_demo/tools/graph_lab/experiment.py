@@ -136,7 +136,7 @@ def _read(dag: Dag) -> tuple[Ways, Paths, Verdict]:
 @lru_cache(maxsize=64)
 def _ways(dag: Dag) -> Ways:
     if len(dag.ends) < 2:
-        raise DataError("Choose the treatment and the outcome, under “Edit the graph”.")
+        raise DataError("Choose the treatment and the outcome: select a variable, then its role.")
     identification = Identification.of(dag)
     if identification.outcome in dag.hidden:
         raise DataError(f"The outcome, “{identification.outcome}”, is hidden. Mark it as measured.")

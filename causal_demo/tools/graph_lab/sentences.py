@@ -11,6 +11,8 @@ from causal_demo.tools.graph_lab.experiment import Candidate, Experiment, Rescue
 from causal_demo.words import counted, number
 
 SETS_SHOWN = 12
+# A bias smaller than this would be written as 0.00.
+LEAST_BIAS = 0.005
 
 
 def signed(value: float) -> str:
@@ -26,7 +28,7 @@ def lead(found: Experiment) -> str:
     bias = found.chosen.bias
     if found.chosen.is_valid:
         return "No bias."
-    if abs(bias) < 0.005:
+    if abs(bias) < LEAST_BIAS:
         return f"{'Little' if bias else 'No'} bias, but only at these strengths."
     if has_wrong_sign(found):
         return "The wrong sign."

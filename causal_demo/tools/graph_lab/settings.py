@@ -11,7 +11,7 @@ from cachetools.func import lru_cache
 
 from causal_demo.errors import DataError
 from causal_demo.graphs.dag import Dag
-from causal_demo.settings import Control, LessonSettings, Slider, choice, rows_slider, text
+from causal_demo.settings import Control, LessonSettings, Slider, choice, rows_slider, switch, text
 from causal_demo.simulation.linear import coefficients_of
 from causal_demo.tools.graph_lab.edits import Action, edited
 from causal_demo.tools.graph_lab.gallery import OPENING_GRAPH, STORIES, Story
@@ -50,6 +50,9 @@ class LabSettings(LessonSettings):
     graph: str = text(
         "", "Graph", _check_graph, help="DAGitty text. Without it, the story's graph."
     )
+    pixels: bool = switch(
+        False, "Pixels", help="The graph's positions are in pixels, and are not stretched to fit."
+    )
     story: str = choice(
         "none", "Story", {name: name for name in ("none", *STORIES)}, help="One of the gallery's."
     )
@@ -58,6 +61,9 @@ class LabSettings(LessonSettings):
         "Guess",
         {name: name for name in ("none", "skipped", *GUESSES)},
         help="Until there is one, a story's answer is out of sight.",
+    )
+    guessed_on: str = text(
+        "", "Guessed on", _check_graph, help="The graph at the guess. Without it, the story's."
     )
     rows: int = rows_slider(1_000, "Rows of data", low=100, high=20_000)
     # The sliders that were moved since the graph's text was last written.
@@ -83,6 +89,12 @@ class LabSettings(LessonSettings):
     @property
     def is_veiled(self) -> bool:
         return self.told is not None and self.guess == "none"
+
+    @property
+    def at_the_guess(self) -> Self:
+        """The story as it was shown when the guess was made."""
+        then = replace(self, graph=self.guessed_on, moved=())
+        return then if then.told else replace(then, graph="")
 
     @property
     def arrows(self) -> list[str]:
@@ -123,11 +135,14 @@ class LabSettings(LessonSettings):
             case {"do": "story", "name": str(name)}:
                 return replace(fresh, story=name)
             case {"do": "guess", "name": str(name)}:
-                return replace(fresh, story=self.story, guess=name)
-        graph = edited(self.dag, action).to_text(compact=True)
+                shown = replace(self.dag, positions={}).to_text(compact=True)
+                is_as_told = not (self.graph or self.moved)
+                return replace(self, guess=name, guessed_on="" if is_as_told else shown)
+        dag, pixels = edited(self.dag, action, in_pixels=self.pixels)
+        graph = dag.to_text(compact=True)
         _check_graph(graph)
-        still_told = replace(self, graph=graph, moved=())
-        return still_told if still_told.told else replace(fresh, graph=graph)
+        still_told = replace(self, graph=graph, pixels=pixels, moved=())
+        return still_told if still_told.told else replace(fresh, graph=graph, pixels=pixels)
 
     def slow_settings(self) -> frozenset[str]:
         return frozenset(["rows"])

@@ -13,7 +13,7 @@ from causal_demo.tools.graph_lab import sentences
 from causal_demo.tools.graph_lab.charts import image, lab_graph
 from causal_demo.tools.graph_lab.experiment import find, simulate
 from causal_demo.tools.graph_lab.gallery import STORIES
-from causal_demo.tools.graph_lab.quiz import quiz
+from causal_demo.tools.graph_lab.quiz import marking, quiz
 from causal_demo.tools.graph_lab.settings import LabSettings
 from tests.graphs.strategies import random_question
 from tests.support import render, words_on
@@ -21,19 +21,19 @@ from tests.support import render, words_on
 ODD_NAMES = ["<script>alert(1)</script>", "**x**", "$5 & $6", "=1+1"]
 ODD_GRAPH = '"{0}" [e] "{1}" [o] {{"{2}" "{3}"}} -> {{"{0}" -> "{1}"}}'.format(*ODD_NAMES)
 ANSWERS = {
-    "confounder": "Too high",
+    "confounder": "Too high, but not reversed",
     "mediator": "More bias",
-    "collider": "Of the wrong sign",
+    "collider": "Reversed in sign",
     "m-bias": "More bias",
-    "descendant": "Too low",
+    "descendant": "Too low, but not reversed",
     "precision": "No more or less bias",
     "amplifier": "More bias",
     "proxy": "Less bias",
-    "measurement-error": "Too low",
-    "reverse": "Too high",
-    "simpson": "Of the wrong sign",
-    "instrument": "Yes, in another way",
-    "front-door": "Yes, in another way",
+    "measurement-error": "Too low, but not reversed",
+    "reverse": "Too high, but not reversed",
+    "simpson": "Reversed in sign",
+    "instrument": "Yes, but not by adjusting",
+    "front-door": "Yes, but not by adjusting",
 }
 
 
@@ -43,7 +43,7 @@ def after(settings, do, name=None, **details):
 
 @pytest.mark.parametrize("story", STORIES)
 def test_each_story_has_its_textbook_answer_and_hides_it_until_a_guess(story):
-    asked = quiz(story)
+    asked = quiz(LabSettings(story=story))
     assert asked.options[asked.answer] == ANSWERS[story]
     found = find(LabSettings(story=story))
     assert found.estimate.value == pytest.approx(
@@ -52,6 +52,44 @@ def test_each_story_has_its_textbook_answer_and_hides_it_until_a_guess(story):
     verdict = sentences.explanation(found)
     assert verdict not in words_on(render("graph-lab", story=story))
     assert verdict in words_on(render("graph-lab", story=story, guess="a", tab="The fix"))
+
+
+def test_a_guess_is_marked_on_the_graph_shown_and_stays_marked():
+    shown = LabSettings(story="confounder").changed({"arrow_2": 0})
+    guessed = after(shown, "guess", "b")
+    assert guessed.dag == shown.dag
+    assert marking(guessed)[0] == "You guessed right: about right."
+    assert "as first told" in marking(guessed)[1]
+    later = LabSettings().changed(guessed.changes() | {"arrow_2": 1})
+    assert marking(later)[0] == "You guessed right: about right. That was before your changes."
+
+
+def test_moving_a_variable_is_no_change_to_a_story():
+    guessed = after(LabSettings(story="confounder"), "guess", "a")
+    assert guessed.changes() == {"story": "confounder", "guess": "a"}
+    assert marking(after(guessed, "move", "loyalty", at=[0, -90])) == marking(guessed)
+
+
+@pytest.mark.parametrize("story", [name for name in STORIES if STORIES[name].riddle == "error"])
+def test_at_any_strengths_just_one_option_is_true_and_it_is_the_answer(story):
+    settings, stream = LabSettings(story=story), np.random.default_rng(0)
+    for _ in range(20):
+        shown = settings.changed({n: stream.integers(-4, 5) / 4 for n in settings.arrows})
+        found, asked = find(shown), quiz(shown)
+        bias = round(found.chosen.bias, 2)
+        is_reversed = round(found.truth, 2) * round(found.truth + found.chosen.bias, 2) < 0
+        claims = {
+            "Too high, but not reversed": bias > 0 and not is_reversed,
+            "About right": bias == 0,
+            "Too low, but not reversed": bias < 0 and not is_reversed,
+            "Reversed in sign": is_reversed,
+        }
+        assert [key for key, words in asked.options.items() if claims[words]] == [asked.answer]
+
+
+def test_an_instrument_of_no_strength_is_no_way_out():
+    asked = quiz(LabSettings(story="instrument").changed({"arrow_2": 0}))
+    assert asked.options[asked.answer] == "No"
 
 
 def test_a_control_for_precision_narrows_the_interval():
@@ -90,6 +128,12 @@ def test_edits_keep_moved_coefficients_with_their_arrows():
     assert LabSettings().changed(settings.changes()) == settings
 
 
+def test_a_reversed_arrow_keeps_its_strength_and_its_slider():
+    dag = after(LabSettings().changed({"arrow_6": -1}), "reverse", "spend", to="reviews").dag
+    assert dag.edges[5] == ("reviews", "spend")
+    assert dag.coefficients["reviews", "spend"] == -1
+
+
 def test_choosing_the_outcome_as_treatment_swaps_them():
     assert after(LabSettings(), "treatment", "spend").dag.ends == ("spend", "emails")
 
@@ -97,7 +141,7 @@ def test_choosing_the_outcome_as_treatment_swaps_them():
 def test_a_story_ends_when_its_graph_changes_shape():
     settings = LabSettings(story="simpson", guess="a")
     assert after(settings, "toggle", "severity").told
-    assert after(settings, "add", "age").changes().keys() == {"graph"}
+    assert after(settings, "add", "age").changes().keys() == {"graph", "pixels"}
 
 
 @pytest.mark.parametrize(
@@ -111,6 +155,11 @@ def test_a_story_ends_when_its_graph_changes_shape():
         ({"do": "toggle", "name": "nobody"}, "no variable"),
         ({"do": "paste", "text": ""}, "at least one"),
         ({"do": "story", "name": "nope"}, "story must be"),
+        ({"do": "reverse", "name": "emails", "to": "spend"}, "loop"),
+        ({"do": "reverse", "name": "spend", "to": "emails"}, "no arrow from"),
+        ({"do": "remove", "name": "nobody"}, "no variable"),
+        ({"do": "add", "name": "age", "from": "nobody"}, "not a variable"),
+        ({"do": "move", "name": "spend", "at": [1, float("nan")]}, "not understood"),
         ({"do": "add", "name": 7}, "not understood"),
     ],
 )
@@ -158,7 +207,7 @@ def test_the_densest_graph_is_answered_on_the_page():
 
 def test_odd_names_stay_text_in_the_image_and_the_data():
     settings = LabSettings(graph=ODD_GRAPH)
-    svg = image(settings.dag, find(settings), " ".join(ODD_NAMES))
+    svg = image(settings, find(settings), " ".join(ODD_NAMES))
     assert " ".join(ODD_NAMES) in ElementTree.fromstring(svg).itertext()
     assert "<script" not in svg
     assert "var(" not in svg
@@ -171,7 +220,7 @@ def test_the_simulated_data_leave_out_what_is_hidden():
 
 def test_open_and_blocked_paths_differ_in_more_than_colour():
     def dashes(settings):
-        drawing = ElementTree.fromstring(lab_graph(settings.dag, find(settings)))
+        drawing = ElementTree.fromstring(lab_graph(settings, find(settings)))
         return {line.get("stroke-dasharray") for line in drawing.findall(".//{*}polyline")}
 
     assert dashes(LabSettings()) == {"none", "9 4"}

@@ -1,4 +1,4 @@
-"""The graph lab's scene: the editor and sliders, the figures, the graph and the verdict."""
+"""The graph lab's scene: the side panel, the figures, the picture to edit, and the verdict."""
 
 import json
 from html import escape
@@ -13,7 +13,7 @@ from causal_demo.tools.graph_lab import sentences
 from causal_demo.tools.graph_lab.charts import Mark, as_action
 from causal_demo.tools.graph_lab.experiment import Experiment, find
 from causal_demo.tools.graph_lab.gallery import STORIES
-from causal_demo.tools.graph_lab.quiz import quiz
+from causal_demo.tools.graph_lab.quiz import marking, quiz
 from causal_demo.tools.graph_lab.sentences import interval, signed
 from causal_demo.tools.graph_lab.settings import LabSettings
 from causal_demo.ui import elements, streamlit_internals
@@ -24,17 +24,31 @@ from causal_demo.ui.style import asset
 from causal_demo.words import number
 
 SLIDERS_IN_VIEW = 8
+_GUESS_FIRST = "Make your guess first, or ask for the answer."
 _LABELS = ("The model says", "The true effect", "The model's R²")
+# One module, in which each file may use those before it.
+_PICTURE_SCRIPT = streamlit_internals.SCRIPT + asset(
+    __file__,
+    "geometry.mjs",
+    "commands.mjs",
+    "history.mjs",
+    "drawing.js",
+    "overlay.js",
+    "editing.js",
+    "name_box.js",
+    "pointer.js",
+    "keyboard.js",
+    "picture.js",
+)
 
 
 def in_sight(settings: LabSettings) -> tuple[Experiment | None, str]:
     """The results, or why there are none to show."""
-    if settings.is_veiled:
-        return None, "Make your guess first, or ask for the answer."
     try:
-        return find(settings), ""
+        found = find(settings)
     except DataError as error:
         return None, str(error)
+    return (None, _GUESS_FIRST) if settings.is_veiled else (found, "")
 
 
 def button(words: str, do: str, *, pressed: bool | None = None, **details: object) -> str:
@@ -46,7 +60,7 @@ def button(words: str, do: str, *, pressed: bool | None = None, **details: objec
 def scene(settings: LabSettings) -> None:
     still, arrows = settled(settings), settings.arrows
     with st.container(gap="xsmall"):
-        _editor(still)
+        _side_panel(still)
         more = [*arrows[SLIDERS_IN_VIEW:], "rows", "seed"]
         controls(settings, arrows[:SLIDERS_IN_VIEW], more=more, key="arrows")
     figures, picture, verdict = _parts(settings, still)
@@ -71,17 +85,17 @@ def _parts(settings: LabSettings, still: LabSettings) -> tuple[list[Figure], str
             f'<p class="verdict" role="status"><b>{lead}</b> {explanation}</p>',
         )
     roles: tuple[Role, ...] = ("prediction", "truth", "baseline")
-    hint = "The model holds the boxed variable fixed." if settings.dag.adjusted else ""
-    question = _question(settings.story) if settings.is_veiled else escape(obstacle)
+    note = "<span>The model holds a boxed variable fixed.</span>" if settings.dag.adjusted else ""
+    question = _question(settings) if obstacle == _GUESS_FIRST else escape(obstacle)
     return (
         [Figure(*names, "?", "\xa0") for names in zip(_LABELS, roles, strict=True)],
-        _canvas(pictures.lab_graph(settings.dag, None), hint),
+        _canvas(pictures.lab_graph(settings, None, editable=True), note),
         f'<div class="verdict" role="status">{question}</div>',
     )
 
 
-def _question(story: str) -> str:
-    asked = quiz(story)
+def _question(settings: LabSettings) -> str:
+    asked = quiz(settings)
     options = [button(words, "guess", name=key) for key, words in asked.options.items()]
     skip = button("Just show me", "guess", name="skipped")
     return f'<b>{escape(asked.question)}</b><div class="acts">{"".join(options)}{skip}</div>'
@@ -113,51 +127,41 @@ def _figures(found: Experiment) -> list[Figure]:
 
 def _live_picture(settings: LabSettings, found: Experiment, still: Experiment) -> str:
     """`still` are the results before the drag, which keep the scale from moving during it."""
-    choices = found.ways.choices
-    hint = "Click a variable to adjust for it." if choices else "Add a variable to adjust for."
-    graph = pictures.lab_graph(settings.dag, found, clickable=choices)
+    graph = pictures.lab_graph(settings, found, editable=True)
     ticks = pictures.ticks_around([still.truth, *(still.truth + c.bias for c in still.ranking)])
     scale = pictures.scale(found.truth, _marks(found), ticks)
-    return _canvas(graph, hint, pictures.key(found)) + scale
+    return _canvas(graph, pictures.key(found)) + scale
 
 
-def _canvas(graph: str, hint: str, key: str = "") -> str:
-    return f'<div class="canvas">{graph}</div><div class="key"><b>{hint}</b>{key}</div>'
+def _canvas(graph: str, key: str) -> str:
+    return f'<div class="canvas">{graph}</div><div class="key">{key}</div>'
 
 
 def _picture(markup: str) -> None:
     picture = st.components.v2.component(
-        "causal_demo_graph_picture", js=asset(__file__, "graph_picture.js"), isolate_styles=False
+        "causal_demo_graph_picture", js=_PICTURE_SCRIPT, isolate_styles=False
     )
     picture(key="graph-picture", data={"markup": markup})
 
 
-def _editor(settings: LabSettings) -> None:
+def _side_panel(settings: LabSettings) -> None:
     dag, story, names = settings.dag, settings.told, list(STORIES)
     data: dict[str, object] = {
-        "nodes": [{"name": name, "hidden": name in dag.hidden} for name in dag.nodes],
-        "edges": dag.edges,
-        "treatment": dag.treatment,
-        "outcome": dag.outcome,
         "text": dag.to_text(),
         "stories": [[name, told.title] for name, told in STORIES.items()],
         "story": settings.story if story else "",
     }
     if story and not settings.is_veiled:
-        changed = (
-            " That is the story before your changes." if settings.graph or settings.moved else ""
-        )
+        response, moral = marking(settings)
         data["answer"] = {
-            "response": quiz(settings.story).response(settings.guess),
-            "moral": f"{story.topic}. {story.moral}{changed}",
+            "response": response,
+            "moral": moral,
             "next": names[(names.index(settings.story) + 1) % len(names)],
         }
-    editor = st.components.v2.component(
-        "causal_demo_graph_editor",
-        js=streamlit_internals.SCRIPT + asset(__file__, "graph_editor.js"),
-        isolate_styles=False,
+    panel = st.components.v2.component(
+        "causal_demo_graph_panel", js=asset(__file__, "side_panel.js"), isolate_styles=False
     )
-    editor(key="graph-editor", data=json.dumps(data))
+    panel(key="graph-panel", data=json.dumps(data))
 
 
 def title(settings: LabSettings) -> str:
@@ -170,4 +174,4 @@ def standfirst(settings: LabSettings) -> str:
 
 
 FRAMES = FrameSource("graph-lab", LabSettings(), frame)
-STYLE = asset(__file__, "graph_lab.css")
+STYLE = asset(__file__, "graph_lab.css", "picture.css")

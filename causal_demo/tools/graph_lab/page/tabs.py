@@ -121,7 +121,7 @@ def downloads(settings: LabSettings) -> None:
     written_out = replace(dag, coefficients=coefficients_of(dag))
     files: list[tuple[str, str, str, Callable[[], str | bytes]]] = [
         ("DAGitty text", "graph.txt", "text/plain", written_out.to_text),
-        ("Image (SVG)", "graph.svg", "image/svg+xml", lambda: image(dag, found, caption)),
+        ("Image (SVG)", "graph.svg", "image/svg+xml", lambda: image(settings, found, caption)),
         ("Simulated data (CSV)", "graph.csv", "text/csv", lambda: to_csv(simulate(settings))),
     ]
     with st.container(horizontal=True):
