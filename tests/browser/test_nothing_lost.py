@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from benchmarks.browser import PROJECTOR, settle
 from causal_demo.lessons.catalogue import LESSONS
 from causal_demo.tools.plan_a_test import PLAN
+from tests.browser.graph_lab import says, variable
 from tests.browser.test_your_data import press
 
 MEMO = "Download a one-page memo"
@@ -180,6 +181,6 @@ def test_what_is_done_while_the_connection_is_cut_happens_once_it_is_back(browse
 
     go(page, f"{site}/graph-lab")
     with cut():
-        page.locator(".canvas g[data-act]").first.click()
-    page.wait_for_url("**graph=*")
+        variable(page, "loyalty").click()
+    says(page, "No bias.")
     page.context.close()
