@@ -181,7 +181,7 @@ def odds_that_differ_by_a_label(luck):
     return world(chosen_by(luck, table, np.where(table.device == "desktop", 0.7, 0.35)))
 
 
-@trap("imbalance", "asked")
+@trap("imbalance", "withheld")
 def chosen_by_a_number_and_called_a_lottery(luck):
     table = people(luck)
     return world(chosen_by(luck, table, expit((table.age - 48.5) / 20)))
@@ -330,6 +330,97 @@ def words_among_the_outcomes(luck):
     return world(
         table.assign(y=table.y.astype(object).mask(luck.random(len(table)) < 0.01, "pending"))
     )
+
+
+@trap("before and after", "withheld")
+def a_launch_for_everyone_on_one_day(luck):
+    table = people(luck)
+    when = days(luck, len(table), 60)
+    table = treated(table.assign(when=when), when >= when.quantile(luck.uniform(0.3, 0.7)))
+    return world(table, "age", randomized=luck.random() < 0.5)
+
+
+@trap("blackout", "withheld")
+def recording_that_stopped_in_one_arm(luck):
+    table = people(luck, 8_000)
+    when = days(luck, len(table), 28)
+    is_lost = (table.w == luck.integers(2)) & (when.dt.day > 21)
+    return world(table.assign(when=when, y=bought(luck, table) * ~is_lost))
+
+
+@trap("repeats", "mended")
+def buyers_logged_twice_in_one_arm(luck):
+    table = people(luck).assign(who=np.arange(3_000) * 7)
+    table["y"] = bought(luck, table)
+    return world(pd.concat([table, table.query("w == 1 and y == 1")]))
+
+
+@trap("both arms", "withheld")
+def people_listed_in_both_arms(luck):
+    table = people(luck).assign(who=[f"u{n}" for n in range(3_000)])
+    return world(pd.concat([table, table[: luck.integers(150, 900)].eval("w = 1 - w")]))
+
+
+@trap("rows per person", "withheld")
+def a_row_for_each_order(luck):
+    table = people(luck).assign(who=[f"u{n}" for n in range(3_000)])
+    table = table.loc[table.index.repeat(1 + luck.poisson(0.8 + 0.4 * table.w))]
+    return world(table.assign(y=luck.gamma(6, 5, len(table)).round(2)))
+
+
+@trap("imbalance", "withheld")
+def a_threshold_called_a_lottery(luck):
+    table = people(luck)
+    return world(treated(table, table.age.round() > 50).assign(age=table.age.round()))
+
+
+@trap("counts", "asked")
+def daily_totals_of_an_uneven_split(luck):
+    table = pd.DataFrame({"day": np.repeat(range(30), 2), "w": [0, 1] * 30})
+    visitors = luck.poisson(np.where(table.w, 900, 100))
+    return world(table.assign(n=visitors, y=(visitors * luck.normal(5, 0.5, 60)).round(2)))
+
+
+@trap("blank confounder", "mended")
+def a_confounder_blank_in_some_rows(luck):
+    table = people(luck)
+    table = chosen_by(luck, table, expit((table.age - 50) / 10))
+    return world(
+        table.assign(age=table.age.mask(luck.random(3_000) < 0.3)),
+        "age",
+        "device",
+        randomized=False,
+    )
+
+
+@trap("look-ahead", "asked")
+def a_noisy_copy_of_the_outcome(luck):
+    table = people(luck)
+    table = chosen_by(
+        luck, table.assign(base=table.base - 0.2 * table.age), expit((table.age - 50) / 20)
+    )
+    table["y"] += 6 * table.w
+    return world(
+        table.assign(points=(table.y + luck.normal(0, 2, 3_000)) // 2),
+        "age",
+        "points",
+        randomized=False,
+    )
+
+
+@clean
+def a_test_with_revenue_at_two_prices(luck):
+    table = people(luck).drop(columns=["age", "income"])
+    table["y"] = luck.negative_binomial(2, 2 / (22 + 5 * table.w))
+    return world(table.assign(revenue=(table.y * (9.99 - table.w)).round(2)))
+
+
+@clean
+def a_test_assigned_by_bucket_with_a_mediator(luck):
+    table = people(luck).assign(bucket=luck.integers(100, size=3_000))
+    table = treated(table, table.bucket < 50)
+    visits = luck.poisson(3 + table.w)
+    return world(table.assign(visits=visits, y=table.base + 2 * visits))
 
 
 @clean

@@ -13,7 +13,7 @@ from causal_demo.words import counted
 FEW = 10
 FEW_CLUSTERS = 30
 # A covariate correlated with the outcome beyond this may be the outcome under another name.
-NEAR_COPY = 0.99
+NEAR_COPY = 0.999
 
 
 def assumptions(study: Study, estimand: Estimand) -> Iterator[str]:

@@ -48,7 +48,7 @@ def distinct_values(column: pd.Series) -> tuple[Integers, pd.Index]:
     """Each row's place among the column's different values, or `BLANK`, and those values."""
     try:
         return pd.factorize(column)
-    except TypeError:
+    except (TypeError, NotImplementedError):
         raise DataError(
             f"{quoted(column.name)} holds lists or other collections. Give each row one value."
         ) from None
@@ -91,18 +91,3 @@ def some_of(labels: Sequence[object], last: str = "and", most: int = 8) -> str:
     """The first few labels, quoted, for a message."""
     rest = [f"{len(labels) - most:,} more"] if len(labels) > most else []
     return listed([*map(quoted, labels[:most]), *rest], last)
-
-
-def words_among_numbers(column: pd.Series) -> tuple[list[Hashable], float]:
-    """Where most of a column's different values are numbers, the others and their share of rows."""
-    counts = column.value_counts()
-    text = pd.Series(counts.index.astype("str")).str.strip()
-    is_word = np.asarray(pd.to_numeric(text, errors="coerce").isna() & (text != ""))
-    if is_word.mean() > 0.5:
-        return [], 0.0
-    return counts.index[is_word].tolist(), float(counts[is_word].sum() / counts.sum())
-
-
-def is_yes_no(column: pd.Series) -> bool:
-    """Whether a column holds just a yes and a no, in one of the commoner languages."""
-    return set(read_labels(column).keys) <= {*YES, *NO}

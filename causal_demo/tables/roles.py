@@ -62,7 +62,7 @@ def as_numbers(column: pd.Series) -> Floats | None:
     """The column as numbers, with NaN for blanks; None if any of it is not a number."""
     column = plain_times(column)
     if pd.api.types.is_datetime64_any_dtype(column):
-        column = column - pd.Timestamp(0, tz=column.dt.tz)
+        column = column - pd.Timestamp(0, tz=column.dt.tz).as_unit(column.dt.unit)
     if pd.api.types.is_timedelta64_dtype(column):
         column = column.dt.total_seconds() / 86_400
     if pd.api.types.is_numeric_dtype(column):

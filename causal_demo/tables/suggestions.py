@@ -9,7 +9,8 @@ import pandas as pd
 from pandas.api.types import is_datetime64_any_dtype, is_numeric_dtype
 
 from causal_demo.tables.files.columns import is_named_as_id
-from causal_demo.tables.labels import NO, YES, label_key, words_among_numbers
+from causal_demo.tables.labels import NO, YES, label_key
+from causal_demo.tables.number_text import words_among_numbers
 from causal_demo.tables.times import as_times
 
 MOST_LABELS = 20

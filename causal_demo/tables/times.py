@@ -47,8 +47,10 @@ def as_times(column: pd.Series) -> pd.Series | None:
 
 
 def _start_like_dates(column: pd.Series) -> bool:
-    first = column.dropna().head(5).astype("str").str.strip()
-    return len(first) > 0 and bool(np.all(look_like_dates(pa.array(first, pa.string()))))
+    first = column.head(1_000).dropna().head(5).tolist() or column.dropna().head(5).tolist()
+    if not first or not all(isinstance(value, str) for value in first):
+        return False
+    return bool(np.all(look_like_dates(pa.array([value.strip() for value in first], pa.string()))))
 
 
 def _from_numbers(column: pd.Series) -> pd.Series | None:

@@ -94,8 +94,8 @@ def test_an_infinite_cost_is_refused(plain):
         plain.recommend(TABLE, costs=np.inf)
 
 
-def test_a_covariate_that_nearly_copies_the_outcome_is_named(one_refused):
-    bill = 1.2 * TABLE.y + 0.2 * np.sin(TABLE.index)
-    result = analyze(TABLE.assign(bill=bill), "w", "y", covariates=["bill"])
-    assert any("“bill” is almost a copy of “y”" in note for note in result.notes)
+def test_a_yes_no_covariate_that_copies_the_outcome_is_named(one_refused):
+    table = TABLE.assign(y=1 * (TABLE.y > 0), loyal=TABLE.y > 0)
+    result = analyze(table, "w", "y", covariates=["loyal"])
+    assert any("“loyal” is almost a copy of “y”" in note for note in result.notes)
     assert not any("copy" in note for note in one_refused.notes)

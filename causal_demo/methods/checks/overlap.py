@@ -64,6 +64,8 @@ def comparable_rows(
 
 def who_is_left_out(study: Study, left_out: Flags, among: Flags) -> str:
     """The rows with no comparison, in words; empty if no short description fits them."""
+    if not study.features:
+        return ""
     rows = np.flatnonzero(among)[:50_000]
     return describe_rows(study.matrix[rows], study.features, left_out[rows])
 
@@ -79,11 +81,12 @@ def judge_overlap(
         return True, ""
     label, nothing = (quoted(study.arms[k]) for k in (arm, 0))
     pair = f"{quoted(study.treatment_name)} {label} against {nothing}"
+    cause = "the covariates" if study.strata is None else "the periods or strata"
     fewest = min(study.count_units(side & contrast.rows) for side in (treated, control))
     if fewest < 2 or (asked & contrast.rows).sum() < LEAST_SHARE * asked.sum():
         who = who_is_left_out(study, treated, treated | control)
         return False, (
-            f"Almost nobody has a comparison for {pair}: the covariates settle who got which"
+            f"Almost nobody has a comparison for {pair}: {cause} settle who got which"
             f"{f' ({label} went where {who})' if who else ''}, so its effect cannot be separated "
             "from theirs. Remove any covariate that came after the treatment or restates it; "
             "failing that, only a randomised test can answer."

@@ -62,9 +62,9 @@ def imbalance(case: Case, bins: Integers, *, is_ordered: bool) -> Imbalance:
     return worst
 
 
-def changes_answer(case: Case, bins: Integers) -> bool:
-    """Whether comparing within these bins moves some arm's effect by more than luck would."""
-    known = case.known
+def shift_within(case: Case, bins: Integers) -> float:
+    """By what share of itself comparing within these bins moves an effect; 0 if luck could."""
+    known, largest = case.known, 0.0
     for arm, exposure in enumerate(case.exposures, start=1):
         rows = known & np.isin(case.group, (0, arm))
         if rows.sum() < 4:
@@ -75,8 +75,8 @@ def changes_answer(case: Case, bins: Integers) -> bool:
         )
         luck = np.sqrt(max(wider**2 - error**2, 0))
         if abs(within - pooled) > max(0.75 * error, 2.5 * luck):
-            return True
-    return False
+            largest = max(largest, abs(within - pooled) / max(abs(pooled), error))
+    return largest
 
 
 def _slope(action: Floats, outcome: Floats, groups: Integers) -> tuple[float, float]:
@@ -84,12 +84,3 @@ def _slope(action: Floats, outcome: Floats, groups: Integers) -> tuple[float, fl
     free = centred_within(action, groups)
     squares = max(float(free @ free), 1e-12)
     return float(free @ outcome) / squares, float(outcome.std() / np.sqrt(squares))
-
-
-def is_split_like(counts: Integers, shares: Floats, p_value: float = 0.003) -> bool:
-    """Whether a lottery with these shares could have given these counts."""
-    expected = counts.sum() * shares
-    return bool(
-        counts.sum()
-        and chdtrc(len(counts) - 1, np.sum((counts - expected) ** 2 / expected)) > p_value
-    )

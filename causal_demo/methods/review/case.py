@@ -152,6 +152,18 @@ class Case:
     def covariates(self) -> list[Column]:
         return [self.column(name) for name in self.question.covariates]
 
+    def moves_with_outcome(self, column: Column) -> bool:
+        """Whether a number is so like the outcome that it may be another measure of it."""
+        if column.numbers is None or column.times is not None:
+            return False
+        rows = self.known & ~np.isnan(column.numbers)
+        if rows.sum() < 3:
+            return False
+        # With an amount for the action, that measure is often their product.
+        sizes = self.outcome if self.action.arms else self.outcome * self.action.values
+        own, result = (centred_within(v[rows], self.group[rows]) for v in (column.numbers, sizes))
+        return bool(abs(own @ result) > 0.7 * np.linalg.norm(own) * np.linalg.norm(result))
+
     def is_vouched_for(self, name: str) -> bool:
         return name in self.question.as_is
 
@@ -227,3 +239,7 @@ def unexplained(design: Floats, values: Floats) -> Floats:
 def crossed(first: Integers, second: Integers) -> Integers:
     """A number for each pair of codes that occurs."""
     return np.asarray(pd.factorize(first * (second.max() + 1) + second, sort=True)[0])
+
+
+def is_constant(codes: Integers, within: Integers) -> bool:
+    return bool(crossed(within, codes - BLANK).max() == within.max())

@@ -1,7 +1,8 @@
 """Did chance really do the choosing, with the same odds for all?
 
 A column that differs between the arms was either changed by the action, which is harmless, or
-helped to decide it. The values often tell which; where they do not, and it matters, the user must.
+helped to decide it. The values often tell which; where they do not, and it matters, the answer
+is withheld until the user says.
 """
 
 from dataclasses import dataclass, replace
@@ -10,22 +11,23 @@ import numpy as np
 import pandas as pd
 
 from causal_demo.arrays import Integers
-from causal_demo.methods.review.balance import Imbalance, changes_answer, imbalance, is_split_like
-from causal_demo.methods.review.case import MOST_LEVELS, Case, Column, crossed
-from causal_demo.methods.review.finding import Choice, Finding, OpenQuestionError
-from causal_demo.methods.review.look_ahead import ask_when, is_step_to_outcome
+from causal_demo.methods.review.balance import Imbalance, imbalance, shift_within
+from causal_demo.methods.review.case import MOST_LEVELS, Case, Column, centred_within, crossed
+from causal_demo.methods.review.finding import Choice, Finding
+from causal_demo.methods.review.look_ahead import ask_when, is_step_to_outcome, tie_to_action
 from causal_demo.methods.review.periods import periods_of_equal_odds
-from causal_demo.tables.labels import is_yes_no, quoted
-from causal_demo.words import percent
+from causal_demo.methods.review.splits import bins_by_arms, has_lost_rows, is_round
+from causal_demo.tables.labels import quoted
+from causal_demo.words import decimals_for, number, percent
 
 # The chance that any column of a fair lottery is taken to differ.
 FALSE_ALARM_RATE = 0.002
 # In standard deviations. An action seldom moves anything this far, and a rule easily does.
 LARGE_GAP = 0.5
-# The smaller arm's shares that people plan.
-_ROUND_SHARES = (0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 1 / 3, 0.4, 0.5)
-# Where this share of rows or more is split evenly and the rest is not, the rest has lost rows.
-LEAST_INTACT = 0.2
+# A smaller gap is doubted if it accounts for most of the effect. Counts of events move more easily.
+TELLING_GAP, MOST_OF_IT, LARGE_GAP_IN_A_COUNT = 0.3, 0.6, 0.8
+# A number with no more values than this may name the strata of a lottery.
+MOST_KINDS = 5
 
 
 @dataclass(frozen=True)
@@ -48,24 +50,16 @@ def review_chance(case: Case) -> Case:
         return _as_not_randomized(case, named)
     doubted = (gap for gap in gaps if not case.is_vouched_for(gap.column.name))
     found = list(filter(None, (_on_unnamed(case, gap) for gap in doubted)))
-    gravest = min(found, key=lambda f: ("withheld", "asked", "noted").index(f.ending), default=None)
-    if gravest and gravest.ending == "asked":
-        raise OpenQuestionError(gravest)
-    return case.changed(gravest)
+    return case.changed(min(found, key=lambda finding: finding.ending != "withheld", default=None))
 
 
 def _gaps(case: Case) -> list[_Gap]:
     """The columns that differ between the arms by more than chance, the clearest first."""
     rows, tests = len(case.table), []
     for column in case.others:
-        is_id = (
-            column.levels > 0.9 * rows
-            and column.times is None
-            and (column.numbers is None or column.is_whole)
-        )
         if column.levels < 1 or column.name in (case.question.cluster, case.question.strata):
             continue
-        if not (is_id and (column.numbers is None or _is_serial(column))):
+        if column.numbers is not None or column.levels <= 0.9 * rows:
             tests.append((column, column.bins, column.numbers is not None))
         if column.numbers is not None and MOST_LEVELS < column.levels <= rows / 20:
             tests.append((column, column.codes + 1, False))
@@ -80,43 +74,64 @@ def _gaps(case: Case) -> list[_Gap]:
     return sorted(clear, key=lambda gap: -gap.found.size)
 
 
-def _is_serial(column: Column) -> bool:
-    """A file sorted by arm and then numbered has not been told anything by its numbers."""
-    assert column.numbers is not None
-    return bool(np.ptp(column.numbers) < 1.2 * len(column.numbers))
-
-
 def _by_period(case: Case, gap: _Gap) -> Case | None:
     """Odds that changed over time are mended by comparing within periods."""
     column = gap.column
-    if column.times is None or column.times.hasnans or case.is_vouched_for(column.name):
+    is_clock = column.times is not None or _counts_days(case, gap)
+    if (
+        not is_clock
+        or column.values.hasnans
+        or case.is_vouched_for(column.name)
+        or is_step_to_outcome(case, column)
+    ):
         return None
-    if is_step_to_outcome(case, column):
+    if _restates_arm(case, gap) or any(f.kind == "before and after" for f in case.findings):
         return None
-    periods, is_abrupt = periods_of_equal_odds(case, column.times)
+    periods, is_abrupt = periods_of_equal_odds(case, column)
     # An action can move a date too, such as that of the last visit, but gently.
-    if not (is_abrupt or gap.found.size > LARGE_GAP or not _is_round(case)) or not periods.any():
+    is_plain = column.times is not None and (gap.found.size > LARGE_GAP or not is_round(case))
+    if not (is_abrupt or is_plain) or not periods.any():
         return None
     text = (
         f"The odds of {quoted(case.question.treatment)} changed with {quoted(column.name)}, so "
-        "each "
-        "row is compared only with those from a time of the same odds."
+        "each row is compared only with those from a time of the same odds."
     )
     return case.with_role(
         "strata", periods, Finding("changing odds", "mended", (column.name,), text)
     )
 
 
+def _counts_days(case: Case, gap: _Gap) -> bool:
+    """Whether it runs 1, 2, 3 and so on, with as many rows where an arm is rare as elsewhere."""
+    column = gap.column
+    if not (
+        column.is_whole
+        and 7 <= column.levels <= len(case.table) / 20
+        and np.ptp(column.ordered) < column.levels
+    ):
+        return False
+    counts = bins_by_arms(case, column.codes)
+    totals = counts.sum(axis=1)
+    order = np.argsort(counts[:, counts.sum(axis=0).argmin()] / totals)
+    third = len(order) // 3
+    return bool(0.85 < totals[order[:third]].mean() / totals[order[-third:]].mean() < 1.2)
+
+
 def _as_not_randomized(case: Case, named: list[_Gap]) -> Case:
     for gap in named:
         column = gap.column
-        is_lost = _has_lost_rows(case, gap)
+        is_lost = has_lost_rows(case, gap.bins)
         is_sequel = is_step_to_outcome(case, column) or (
             _is_nil_in_control(case, gap) and not is_lost
         )
-        is_trait = is_lost or _is_worded(column) or column.times is not None
+        has_few_kinds = column.numbers is None or column.levels <= MOST_KINDS
+        is_trait = (
+            is_lost
+            or column.times is not None
+            or (has_few_kinds and _is_unlike_an_effect(case, gap))
+        )
         if not case.is_vouched_for(column.name) and (
-            is_sequel or (not is_trait and changes_answer(case, gap.bins))
+            is_sequel or (not is_trait and shift_within(case, gap.bins))
         ):
             raise ask_when(
                 column,
@@ -140,75 +155,102 @@ def as_observed(case: Case, finding: Finding) -> Case:
 
 
 def _on_unnamed(case: Case, gap: _Gap) -> Finding | None:
-    column, name = gap.column, gap.column.name
-    is_lost, is_worded = _has_lost_rows(case, gap), _is_worded(column)
-    restates_arm = crossed(gap.bins, case.group).max() + 1 == len(np.unique(gap.bins))
-    if is_step_to_outcome(case, column) or restates_arm:
+    column, name, is_lost = gap.column, gap.column.name, has_lost_rows(case, gap.bins)
+    if is_step_to_outcome(case, column) or _restates_arm(case, gap):
         return None
-    if _is_nil_in_control(case, gap) and not (is_lost and (is_worded or not _is_round(case))):
+    if not case.action.arms and case.moves_with_outcome(column):
         return None
-    if not is_lost and (not changes_answer(case, gap.bins) or _follows_outcome(case, gap)):
+    if _is_nil_in_control(case, gap) and not (is_lost and not is_round(case)):
+        return None
+    shift = shift_within(case, gap.bins)
+    if not is_lost and (not shift or _follows_outcome(case, gap)):
         return None
     differs, after = _differs(case, gap), Choice("The action changed it", "as_is", name)
-    if _is_an_offer(case, gap) and not (is_lost and is_worded):
+    if _is_an_offer(case, gap):
         text = (
-            f"{differs}. It looks as if the lottery set {quoted(name)}, and people then chose for "
-            "themselves, so the groups do not compare fairly. "
-            f"Take {quoted(name)} as the action."
+            f"{differs}. Either rows were lost, or the lottery set {quoted(name)} and people then "
+            "chose for themselves, so the groups do not compare fairly. In the second case, take "
+            f"{quoted(name)} as the action."
         )
         return Finding("self-selection", "withheld", (name,), text, (after,))
-    if column.levels <= len(case.table) / 20 and case.question.strata is None:
+    if column.levels <= min(MOST_LEVELS, len(case.table) / 20) and case.question.strata is None:
         before = Choice("It came first, so compare within it", "strata", name)
     else:
         before = Choice("It came first, so hold it fixed", "before", name)
-    if is_lost or is_worded:
-        cause = "rows were lost from one group" if is_lost else "chance did not choose alone"
-        text = f"{differs}. It looks as if {cause}, so the groups do not compare fairly."
-        return Finding("imbalance", "withheld", (name,), text, (before, after))
-    if gap.found.size > LARGE_GAP or not _is_round(case):
-        text = (
-            f"{differs}, and that changes the answer. Did the action change it, or did it come "
-            "first and sway who got the action?"
+    if is_lost or _is_unlike_an_effect(case, gap, shift):
+        cause = (
+            "Rows were lost, or the odds differed,"
+            if is_lost
+            else (
+                "That changes the answer. Unless the action caused it, chance did not choose alone,"
+            )
         )
-        return Finding("imbalance", "asked", (name,), text, (before, after))
+        text = (
+            f"{differs}. {cause} and the groups do not compare fairly. Say whether it came before "
+            "the action."
+        )
+        return Finding("imbalance", "withheld", (name,), text, (before, after))
+    if shift < MOST_OF_IT:
+        return None
     text = (
         f"{differs}. That is taken to be an effect of the action. If it came first, hold it fixed."
     )
     return Finding("imbalance", "noted", (name,), text)
 
 
+def _is_unlike_an_effect(case: Case, gap: _Gap, shift: float = 0) -> bool:
+    column, limit = gap.column, TELLING_GAP if shift > MOST_OF_IT else LARGE_GAP
+    if column.is_whole and 2 < column.levels <= MOST_LEVELS and column.ordered[0] == 0:
+        limit = LARGE_GAP_IN_A_COUNT
+    return gap.found.size > limit or not is_round(case)
+
+
+def _restates_arm(case: Case, gap: _Gap) -> bool:
+    """As a cost or a lottery's bucket does; or a row number, in a file sorted by arm."""
+    counts = bins_by_arms(case, gap.column.codes if _could_be_bucket(case, gap) else gap.bins)
+    is_pure = counts.max(axis=1) == counts.sum(axis=1)
+    is_serial = gap.column.levels == len(case.table) and gap.column.is_whole
+    return bool(is_pure.all() or (is_serial and np.sum(~is_pure) < counts.shape[1]))
+
+
+def _could_be_bucket(case: Case, gap: _Gap) -> bool:
+    """Unlike a score with a threshold, a bucket's number says nothing of the outcome."""
+    column, known = gap.column, case.known
+    if not column.is_whole or column.levels > len(case.table) / 5:
+        return False
+    own, outcome = (
+        centred_within(1.0 * values[known], case.group[known])
+        for values in (column.codes, case.outcome)
+    )
+    return bool(abs(own @ outcome) <= 3.3 * np.linalg.norm(own * outcome))
+
+
 def _differs(case: Case, gap: _Gap) -> str:
-    column = gap.column
-    if column.levels > MOST_LEVELS or not case.action.arms:
-        return (
-            f"{quoted(column.name)} differs with {quoted(case.question.treatment)} by more than "
-            "chance"
+    column, name, labels = gap.column, quoted(gap.column.name), case.action.arms
+    if (
+        not labels
+        or column.times is not None
+        or (column.numbers is None and column.levels > MOST_LEVELS)
+    ):
+        return f"{name} differs with {quoted(case.question.treatment)} by more than chance"
+    if column.numbers is not None and column.levels > 2 and not column.values.hasnans:
+        means = np.bincount(case.group, column.numbers) / np.bincount(case.group)
+        high, low = (
+            f"{number(means[k], decimals_for(np.ptp(means)))} in {quoted(labels[k])}"
+            for k in (means.argmax(), means.argmin())
         )
-    counts = _counts(case, gap.bins)
+        return f"{name} averages {high} but {low}"
+    counts = bins_by_arms(case, gap.bins)
     shares = counts / counts.sum(axis=0).clip(1)
     # Of two levels with the same gap, the one that names who is short is the more telling.
     short = shares.max(axis=1) - shares[:, counts.sum(axis=0).argmin()]
     level = int((np.ptp(shares, axis=1) + 1e-6 * short).argmax())
     value = column.values.iloc[int(np.argmax(gap.bins == level))]
-    low, high = (int(pick(shares[level])) for pick in (np.argmin, np.argmax))
-    return (
-        f"{quoted(column.name)} is {'blank' if pd.isna(value) else quoted(value)} in "
-        f"{percent(shares[level, high])} of {quoted(case.action.arms[high])} but "
-        f"{percent(shares[level, low])} of {quoted(case.action.arms[low])}"
+    high, low = (
+        f"{percent(shares[level, k])} of {quoted(labels[k])}"
+        for k in (shares[level].argmax(), shares[level].argmin())
     )
-
-
-def _counts(case: Case, bins: Integers) -> Integers:
-    """Bins by arms."""
-    arms = case.group.max() + 1
-    return np.bincount(bins * arms + case.group, minlength=(bins.max() + 1) * arms).reshape(
-        -1, arms
-    )
-
-
-def _is_worded(column: Column) -> bool:
-    """Whether it names kinds of thing. What an action brings about is mostly a number or a yes."""
-    return column.numbers is None and not is_yes_no(column.values)
+    return f"{name} is {'blank' if pd.isna(value) else quoted(value)} in {high} but {low}"
 
 
 def _is_nil_in_control(case: Case, gap: _Gap) -> bool:
@@ -217,43 +259,23 @@ def _is_nil_in_control(case: Case, gap: _Gap) -> bool:
 
 def _follows_outcome(case: Case, gap: _Gap) -> bool:
     """Whether the gap is gone among rows with the same outcome, as profit's is given revenue."""
+    if (numbers := gap.column.numbers) is not None and gap.column.levels > 2:
+        rows = case.known & ~np.isnan(numbers)
+        outcome, exposures = case.outcome[rows], np.column_stack(case.exposures)[rows]
+        held = np.column_stack([np.ones(len(outcome)), (outcome - outcome.mean()) / outcome.std()])
+        if tie_to_action(held, exposures, numbers[rows]) < 2.8:
+            return True
+        if case.column(case.question.outcome).levels <= 2:
+            return False
     ranks = pd.Series(case.outcome).rank(method="min").fillna(0).to_numpy(np.intp)
     bins = (ranks * min(200, len(ranks) // 20 + 2) // len(ranks)).astype(np.intp)
     alike = case.with_role("strata", crossed(case.strata, bins), None)
     left = imbalance(alike, gap.bins, is_ordered=gap.column.numbers is not None)
-    return left.p_value > FALSE_ALARM_RATE and left.size < gap.found.size / 2
+    return left.p_value > 0.05 and left.size < gap.found.size / 4
 
 
 def _is_an_offer(case: Case, gap: _Gap) -> bool:
     """Whether all the treated share one of two values, which some controls have too."""
     return (
         bool(case.action.arms) and gap.column.levels == 2 and np.ptp(gap.bins[case.group > 0]) == 0
-    )
-
-
-def _is_round(case: Case) -> bool:
-    """Whether the arms' sizes are as someone would plan them."""
-    if not case.action.arms or case.question.cluster or case.question.strata:
-        return True
-    counts = np.bincount(case.group)
-    others = len(counts) - 1
-    controls = (1 / len(counts), *_ROUND_SHARES, *(1 - share for share in _ROUND_SHARES))
-    return any(is_split_like(counts, np.r_[c, np.full(others, (1 - c) / others)]) for c in controls)
-
-
-def _has_lost_rows(case: Case, gap: _Gap) -> bool:
-    """Whether the split is even in part of the column, and short of one arm in the rest."""
-    if not case.action.arms or case.question.cluster or case.question.strata:
-        return False
-    counts = _counts(case, gap.bins)
-    even, totals = np.full(counts.shape[1], 1 / counts.shape[1]), counts.sum(axis=0)
-    if is_split_like(totals, even):
-        return False
-    is_intact = np.array([is_split_like(row, even, 0.01) for row in counts])
-    intact, rest = counts[is_intact].sum(axis=0), counts[~is_intact]
-    short = rest[:, totals.argmin()] <= rest.mean(axis=1)
-    return bool(
-        intact.sum() >= LEAST_INTACT * totals.sum()
-        and is_split_like(intact, even, 0.01)
-        and rest[short].sum() > 0.7 * rest.sum()
     )

@@ -49,6 +49,15 @@ def review_counts(case: Case) -> Case:
                 Choice(f"It is out of {quoted(name)}", "out_of", name),
                 no,
             )
+        if _is_exposure(case, column):
+            raise ask(
+                "counts",
+                name,
+                f"{quoted(question.outcome)} grows in step with {quoted(name)}, which differs "
+                f"between the groups. Is it a total over {quoted(name)} people?",
+                Choice(f"It is a total over {quoted(name)}", "out_of", name),
+                no,
+            )
     return case
 
 
@@ -118,6 +127,21 @@ def _is_tries(case: Case, column: Column) -> bool:
     return bool(rows <= MOST_UNPAIRED_ROWS and is_count and 0.5 < scatter < 2 and rates.max() < 0.5)
 
 
+def _is_exposure(case: Case, column: Column) -> bool:
+    """Whether, in a lottery, the outcome is a total over far more people in one arm's rows."""
+    people, outcome = _numbers(column), case.outcome
+    if not case.question.randomized or people.min() < FEWEST_TRIES or outcome.min() <= 0:
+        return False
+    rows = np.bincount(case.group)
+    sizes, each = (np.bincount(case.group, values) / rows for values in (people, outcome / people))
+    is_uneven = sizes.max() > 1.3 * sizes.min() and np.ptp(rows) <= 0.05 * rows.max()
+    return bool(
+        is_uneven
+        and rows.min() >= 5
+        and np.log(each.max() / each.min()) < np.log(sizes.max() / sizes.min()) / 2
+    )
+
+
 def _one_row_each(case: Case, column: Column) -> Case:
     name, question = quoted(column.name), case.question
     if not column.is_whole:
@@ -130,11 +154,6 @@ def _one_row_each(case: Case, column: Column) -> Case:
         )
     is_listed = question.weight and (_lists_each_outcome(case, column) or _is_yes_no(case))
     successes = None if is_listed or not case.known.all() else _successes(case, _numbers(column))
-    if question.out_of and successes is None:
-        raise DataError(
-            f"{quoted(question.outcome)} must be a count from 0 up to {name} in every row, or a "
-            "rate from 0 to 1."
-        )
     if successes is not None and not question.out_of and not _is_tries(case, column):
         successes = None
     rows = np.repeat(np.arange(len(people)), people)
@@ -147,6 +166,8 @@ def _one_row_each(case: Case, column: Column) -> Case:
     table = table.astype(dict.fromkeys(text_columns, "category"))
     table = table.iloc[rows].reset_index(drop=True)
     text = f"Each row stands for {name} people, {len(rows):,} in all."
+    if question.out_of and successes is None:
+        table[question.outcome] = (case.outcome / people.clip(1))[rows]
     if successes is not None:
         place = np.arange(len(rows)) - (people.cumsum() - people)[rows]
         table[question.outcome] = (place < successes[rows]).astype(np.int8)
@@ -157,8 +178,8 @@ def _one_row_each(case: Case, column: Column) -> Case:
         return each.changed(Finding("counts", "mended", (column.name,), text))
     # How people differ within a row is unknown, so only the rows can measure luck.
     text += (
-        f" {quoted(question.outcome)} is read as their average, so each row counts once as "
-        "evidence."
+        f" {quoted(question.outcome)} is read as their "
+        f"{'total' if question.out_of else 'average'}, so each row counts once as evidence."
     )
     return each.with_role(
         "cluster", case.units[rows], Finding("counts", "mended", (column.name,), text)

@@ -7,6 +7,7 @@ import pandas as pd
 
 from causal_demo.errors import DataError
 from causal_demo.tables.labels import label_key, quoted, read_labels
+from causal_demo.tables.number_text import spelt_numbers
 from causal_demo.tables.roles import column_of
 from causal_demo.tables.times import CYCLES, as_times
 
@@ -17,8 +18,9 @@ AS_LABEL = "as a label"
 class CovariateReading:
     # By column, the values that stand for no value.
     blanks: Mapping[str, tuple[object, ...]] = field(default_factory=dict)
-    # The columns of text that hold times.
+    # The columns that hold times, and those of text that hold numbers.
     times: tuple[str, ...] = ()
+    numbers: tuple[str, ...] = ()
     # Further covariates, by name: the column that each comes from, and a cycle or `AS_LABEL`.
     derived: Mapping[str, tuple[str, str]] = field(default_factory=dict)
 
@@ -27,6 +29,10 @@ class CovariateReading:
         for name, values in self.blanks.items():
             column = column_of(read, name)
             read[column.name] = without(column, values)
+        for name in self.numbers:
+            column = column_of(read, name)
+            numbers = spelt_numbers(column)
+            read[column.name] = column if numbers is None else numbers
         for name in self.times:
             read[column_of(read, name).name] = _times(column_of(read, name))
         for name, (source, aspect) in self.derived.items():

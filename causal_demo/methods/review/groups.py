@@ -8,8 +8,16 @@ from pandas.util import hash_array
 from scipy.special import fdtrc
 
 from causal_demo.arrays import Integers
-from causal_demo.methods.review.case import Case, Column, centred_within, crossed
+from causal_demo.methods.review.case import (
+    Case,
+    Column,
+    centred_within,
+    crossed,
+    is_constant,
+    unexplained,
+)
 from causal_demo.methods.review.finding import Finding
+from causal_demo.methods.review.ids import review_ids
 from causal_demo.tables.labels import BLANK, quoted
 from causal_demo.words import counted
 
@@ -37,15 +45,13 @@ class _Grouping:
 
 def review_groups(case: Case) -> Case:
     if not case.is_counted:
-        case = _without_copies(case)
+        case = review_ids(_without_copies(case))
     found = [
         grouping for column in _candidates(case) if (grouping := _treated_together(case, column))
     ]
     if case.question.cluster is not None:
         found = [
-            g
-            for g in found
-            if g.count < case.units.max() + 1 and _is_constant(g.groups, case.units)
+            g for g in found if g.count < case.units.max() + 1 and is_constant(g.groups, case.units)
         ]
     repeats = [g for g in found if _are_repeats(case, g.groups)]
     if case.question.cluster is not None and _are_repeats(case, case.units):
@@ -61,7 +67,7 @@ def review_groups(case: Case) -> Case:
         return review_groups(
             case.keeping(np.sort(firsts), Finding("repeats", "mended", (people.name,), text))
         )
-    widest = min(found, key=_coarseness, default=None)
+    widest = min(found, key=lambda grouping: _breadth(case, grouping), default=None)
     if not (case.is_counted or case.question.cluster) and (
         merged := _with_equal_rows_merged(case, widest)
     ):
@@ -81,6 +87,13 @@ def _coarseness(grouping: _Grouping) -> tuple[int, int]:
     return grouping.count, -int(np.sum(np.bincount(grouping.groups) ** 2))
 
 
+def _breadth(case: Case, grouping: _Grouping) -> tuple[float, bool, int]:
+    """A person's income groups the rows as their ID does, but for a few who share it by luck."""
+    is_exact = bool(case.action.arms) and is_constant(case.group, grouping.groups)
+    is_number = case.column(grouping.name).numbers is not None
+    return grouping.count * (0.7 if is_exact else 1), is_number, _coarseness(grouping)[1]
+
+
 def _candidates(case: Case) -> list[Column]:
     columns = [
         c
@@ -97,15 +110,20 @@ def _treated_together(case: Case, column: Column) -> _Grouping | None:
     agreement, sizes = _agreement(case, groups), np.bincount(groups)
     if agreement < TENDING:
         return None
+    # Revenue, where the arms' prices differ, has values of its own in each arm, yet is no group.
+    if case.moves_with_outcome(column):
+        return None
     follows_a_rule = column.numbers is not None and _neighbours_agree(case, column.codes)
     is_named = column.name in case.question.covariates
     if agreement < TOGETHER:
         is_person = len(groups) / len(sizes) <= LARGEST_PERSON and len(sizes) >= 100
         if is_named or follows_a_rule or not is_person or _agreement(case, groups, 10) < TENDING:
             return None
-    elif follows_a_rule and (is_named or not case.action.arms or _tracks_outcome(case, column)):
+    elif follows_a_rule and (is_named or not case.action.arms or column.times is not None):
         return None
-    if len(sizes) < FEW_GROUPS and not _outcomes_differ(case, groups):
+    # The buckets of a lottery follow a rule too, and hold people who have nothing else in common.
+    is_doubtful = len(sizes) < FEW_GROUPS or not case.action.arms or follows_a_rule
+    if is_doubtful and not _outcomes_differ(case, groups):
         return None
     return _Grouping(column.name, groups)
 
@@ -156,23 +174,18 @@ def _neighbours_agree(case: Case, codes: Integers) -> bool:
     return False
 
 
-def _tracks_outcome(case: Case, column: Column) -> bool:
-    return bool(abs(pd.Series(column.numbers).corr(pd.Series(case.outcome))) > 0.9)
-
-
 def _outcomes_differ(case: Case, groups: Integers) -> bool:
     """Whether groups that got the same action differ in outcome by more than luck."""
     outcome, groups, arms = case.outcome[case.known], groups[case.known], case.group[case.known]
+    if not case.action.arms:
+        amounts = case.action.values[case.known]
+        outcome = unexplained(np.vander((amounts - amounts.mean()) / amounts.std(), 3), outcome)
     within, total = (np.sum(centred_within(outcome, by) ** 2) for by in (groups, arms))
     count = len(np.unique(groups))
     between, left = count - len(np.unique(arms)), len(outcome) - count
     if between < 1 or left < 1 or not within:
         return bool(total)
     return bool(fdtrc(between, left, (total - within) / between / (within / left)) < 0.05)
-
-
-def _is_constant(codes: Integers, within: Integers) -> bool:
-    return bool(crossed(within, codes - BLANK).max() == within.max())
 
 
 def _are_repeats(case: Case, groups: Integers) -> bool:
@@ -182,7 +195,7 @@ def _are_repeats(case: Case, groups: Integers) -> bool:
     if (len(groups) - groups.max() - 1) * (1 - shares @ shares) < LEAST_EVIDENCE:
         return False
     named = (case.column(case.question.treatment), *case.covariates)
-    return _is_constant(outcome, groups) and all(_is_constant(c.codes, groups) for c in named)
+    return is_constant(outcome, groups) and all(is_constant(c.codes, groups) for c in named)
 
 
 def _kinds_of_row(case: Case) -> Integers | None:
@@ -236,6 +249,9 @@ def _with_equal_rows_merged(case: Case, widest: _Grouping | None) -> Case | None
     # In a shop that was treated as a whole, different people's equal rows share their action too.
     if widest and widest.count < 0.8 * kinds.max():
         return None
+    # A number worked out from the outcome and the action makes equal rows share their action.
+    if any(_is_worked_out(case, column) for column in case.others):
+        return None
     groups = _as_groups(case, kinds)
     if _agreement(case, groups, 2) < TOGETHER or (
         outcome.levels > 2 and _neighbours_agree(case, outcome.codes)
@@ -254,3 +270,9 @@ def _with_equal_rows_merged(case: Case, widest: _Grouping | None) -> Case | None
         )
     firsts = np.sort(np.unique(groups, return_index=True)[1])
     return case.keeping(firsts, Finding("repeats", "mended", (), f"{text}."))
+
+
+def _is_worked_out(case: Case, column: Column) -> bool:
+    """Whether it moves with the outcome, and equal outcomes are common even across the arms."""
+    codes = case.column(case.question.outcome).codes
+    return case.moves_with_outcome(column) and _agreement(case, _as_groups(case, codes)) < TENDING

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from causal_demo.arrays import Flags, Floats
-from causal_demo.methods.review.case import Case, Column, unexplained
+from causal_demo.methods.review.case import Case, Column, centred_within, unexplained
 from causal_demo.methods.review.finding import Choice, OpenQuestionError, ask
 from causal_demo.tables.labels import BLANK, quoted
 
@@ -15,6 +15,8 @@ MOST_ROWS = 10_000
 EXPECTED_ROWS = 15
 # A correlation that only the same thing in other units reaches.
 SAME = 0.999
+# The share of a covariate's own variation that the outcome must explain for it to be an echo.
+ECHO_SHARE = 0.7
 
 
 def review_look_ahead(case: Case) -> Case:
@@ -24,6 +26,12 @@ def review_look_ahead(case: Case) -> Case:
     for column in open_to_doubt:
         if evidence := holds_outcome(case, column):
             raise ask_when(column, evidence)
+        if _is_echo(case, column):
+            raise ask_when(
+                column,
+                f"{quoted(column.name)} is very close to {quoted(case.question.outcome)}, and "
+                "differs between the groups only as far as that does",
+            )
     if len(open_to_doubt) > 1 and (term := _in_an_identity(case, open_to_doubt)):
         raise ask_when(
             term,
@@ -76,6 +84,50 @@ def holds_outcome(case: Case, column: Column) -> str | None:
                 "of it"
             )
     return None
+
+
+def _is_echo(case: Case, column: Column) -> bool:
+    """Whether it looks like a noisy copy of the outcome: a cause would tell of the action too."""
+    rows = np.flatnonzero(
+        case.known & (column.codes != BLANK)
+        if column.numbers is None
+        else case.known & ~np.isnan(column.numbers)
+    )
+    rows = rows[:: len(rows) // MOST_ROWS + 1]
+    if (
+        len(rows) < FEWEST_ROWS
+        or column.levels <= 2
+        or (column.numbers is None and column.levels > 10)
+    ):
+        return False
+    outcome = case.outcome[rows]
+    own = (
+        outcome - centred_within(outcome, column.codes[rows])
+        if column.numbers is None
+        else column.numbers[rows]
+    )
+    if not own.std() or np.corrcoef(own, outcome)[0, 1] ** 2 < 0.2:
+        return False
+    design = case.design(column.name, rows=rows)
+    exposures = np.column_stack([exposure[rows] for exposure in case.exposures])
+    left, result = unexplained(np.hstack([design, exposures]), np.column_stack([own, outcome])).T
+    if (left @ result) ** 2 <= ECHO_SHARE * (left @ left) * (result @ result):
+        return False
+    knots = np.unique(np.quantile(outcome, np.arange(10) / 10))
+    curve = np.maximum(outcome[:, None] - knots, 0) / outcome.std()
+    return (
+        tie_to_action(design, exposures, own) > 4
+        and tie_to_action(np.hstack([design, curve]), exposures, own) < 2.8
+    )
+
+
+def tie_to_action(held: Floats, exposures: Floats, values: Floats) -> float:
+    """In standard errors, how far the values go with some arm once `held` is held fixed."""
+    left = unexplained(held, np.column_stack([values, exposures]))
+    parts = left[:, :1] * left[:, 1:]
+    if left[:, 0].var() <= 1e-12 * values.var():
+        return 0.0
+    return float(np.max(np.abs(parts.sum(axis=0)) / np.linalg.norm(parts, axis=0).clip(1e-300)))
 
 
 def is_step_to_outcome(case: Case, column: Column) -> bool:

@@ -1,4 +1,4 @@
-"""Who is missing? Outcomes that are blank in one arm more than another can fake an effect."""
+"""Who is missing? Blank outcomes in one arm, or a blank confounder, can fake an effect."""
 
 from collections.abc import Hashable, Mapping
 from dataclasses import replace
@@ -17,6 +17,7 @@ from causal_demo.words import decimals_for, number, percent
 CLEAR_GAP = 3.3
 # Kinds of people of whom fewer than this have an outcome, in either arm, have no comparison.
 FEWEST_KNOWN = 0.03
+FEWEST_BLANK = 30
 
 
 def review_missing(case: Case) -> Case:
@@ -50,6 +51,42 @@ def review_missing(case: Case) -> Case:
     return as_observed(case, Finding("dropout", "mended", (case.question.outcome,), text))
 
 
+def review_blank_confounders(case: Case) -> Case:
+    """Rows in which a strong confounder is blank keep its bias, if it swayed their action too."""
+    if case.question.randomized or case.is_counted:
+        return case
+    for column in case.covariates:
+        is_blank = column.values.isna().to_numpy()
+        filled, blank = case.known & ~is_blank, case.known & is_blank
+        if min(filled.sum(), blank.sum()) < FEWEST_BLANK or case.is_vouched_for(column.name):
+            continue
+        for exposure in case.exposures:
+            known, error = _slope(case, exposure, filled)
+            bias = _slope(case, exposure, filled, column.name)[0] - known
+            unknown, its_error = _slope(case, exposure, blank, column.name)
+            excess = (unknown - known) * np.sign(bias)
+            shows_bias = excess > max(3 * np.hypot(error, its_error), abs(bias) / 2)
+            if shows_bias and abs(bias) * blank.mean() > error / 2:
+                text = (
+                    f"{quoted(column.name)} sways both the action and the outcome, and the "
+                    f"{blank.sum():,} rows in which it is blank show the bias of not knowing it. "
+                    "They are left out, so the effect is for the rest."
+                )
+                finding = Finding("blank confounder", "mended", (column.name,), text)
+                return review_blank_confounders(case.keeping(np.flatnonzero(~is_blank), finding))
+    return case
+
+
+def _slope(case: Case, exposure: Floats, rows: Flags, *leave_out: str) -> tuple[float, float]:
+    """A straight-line effect among these rows, with its standard error."""
+    ends = np.column_stack([exposure[rows], case.outcome[rows]])
+    action, outcome = unexplained(case.design(*leave_out, rows=rows), ends).T
+    if (squares := action @ action) < 1:
+        return 0.0, np.inf
+    slope = action @ outcome / squares
+    return slope, float(np.linalg.norm(action * (outcome - slope * action)) / squares)
+
+
 def judge_bounds(case: Case, effects: Mapping[Hashable, Estimate]) -> list[Finding]:
     """The review's finding on blanks, completed with what they could do to the fitted effects."""
     findings = [finding for finding in case.findings if finding.kind != "dropout"]
@@ -74,7 +111,7 @@ def judge_bounds(case: Case, effects: Mapping[Hashable, Estimate]) -> list[Findi
                 replace(
                     found,
                     ending="withheld",
-                    text=f"{text} Find the missing outcomes.",
+                    text=f"{text} Find the missing outcomes, or say if a blank means zero.",
                     choices=choices,
                 )
             )

@@ -18,7 +18,7 @@ from causal_demo.tables.study import Study
 from causal_demo.words import counted
 
 # How far beyond the study's range a number may lie, as a share of that range.
-LEEWAY = 0.25
+LEEWAY = 0.5
 # With this many rows, a column can be judged as a whole.
 FEWEST_ROWS = 20
 # A whole column whose middle and spread are both this many times off is in other units.
@@ -94,6 +94,14 @@ def _compare(studied: pd.Series, new: pd.Series) -> Unlike | None:
             # Next month is always later than the study, and is taken to be like its end.
             is_strange = numbers < low - LEEWAY * (high - low)
             why = f"{name} is far earlier than in the study"
+        elif (
+            len(new) >= FEWEST_ROWS
+            and new.nunique() == 1
+            and np.mean(seen == numbers[0]) < 0.1
+            and studied.nunique() > 15
+        ):
+            is_strange, is_whole = np.ones_like(is_blank), True
+            why = f"{name} is the same in every row, as if filled with a default"
         elif ratio := _other_units(seen[~np.isnan(seen)], numbers[~is_blank]):
             is_strange, is_whole = np.ones_like(is_blank), True
             why = (

@@ -14,7 +14,8 @@ from causal_demo.methods.review.case import Case
 from causal_demo.methods.review.covariates import CovariateReading, is_among, without
 from causal_demo.methods.review.finding import Choice, Finding, ask
 from causal_demo.tables.checks import check_roles
-from causal_demo.tables.labels import quoted, some_of, words_among_numbers
+from causal_demo.tables.labels import quoted, some_of
+from causal_demo.tables.number_text import words_among_numbers
 from causal_demo.tables.roles import column_of, read_action
 from causal_demo.words import counted
 

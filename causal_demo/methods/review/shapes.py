@@ -106,7 +106,9 @@ def _is_code(case: Case, column: Column, cycles: list[str]) -> bool:
             means = centred_within(means, turn)
         return _is_rough(means, codes[firsts])
 
-    return is_rough(case.outcome) and any(map(is_rough, case.exposures))
+    outcome = np.zeros(len(rows))
+    outcome[case.known] = centred_within(case.outcome[case.known], case.group[case.known])
+    return is_rough(outcome) and any(map(is_rough, case.exposures))
 
 
 def _is_rough(values: Floats, codes: Integers) -> bool:
@@ -120,7 +122,11 @@ def _is_rough(values: Floats, codes: Integers) -> bool:
     means, roots = np.bincount(codes, values) / sizes, np.sqrt(sizes)
     smooth = means - unexplained(line * roots[:, None], means * roots) / roots
     p_value, share = _differ(values - smooth[codes], codes, len(sizes) - line.shape[1])
-    return p_value < CODE_P_VALUE and share > LEAST_ROUGHNESS
+    # A step or an outlier upsets a few neighbours. With codes, most of them disagree.
+    noise = np.sum(centred_within(values, codes) ** 2) / max(len(values) - len(sizes), 1)
+    jumps = np.diff(means) ** 2 / (1 / sizes[1:] + 1 / sizes[:-1])
+    is_everywhere = np.mean(np.minimum(jumps, 4 * noise)) >= 1.1 * noise
+    return bool(p_value < CODE_P_VALUE and share > LEAST_ROUGHNESS and is_everywhere)
 
 
 def _differ(values: Floats, groups: Integers, freedom: int) -> tuple[float, float]:

@@ -7,9 +7,11 @@ from causal_demo.methods.review.case import Case
 from causal_demo.methods.review.chance import review_chance
 from causal_demo.methods.review.counts import review_counts
 from causal_demo.methods.review.groups import review_groups
+from causal_demo.methods.review.ids import review_rows_per_person
 from causal_demo.methods.review.look_ahead import review_look_ahead
-from causal_demo.methods.review.missing import review_missing
+from causal_demo.methods.review.missing import review_blank_confounders, review_missing
 from causal_demo.methods.review.opening import check_question, open_case, tallied
+from causal_demo.methods.review.periods import review_times
 from causal_demo.methods.review.shapes import review_shapes
 from causal_demo.methods.review.values import review_covariate_values, review_outcome_values
 from causal_demo.tables.checks import check_contrast
@@ -25,10 +27,13 @@ def review(table: pd.DataFrame, question: Question) -> Case:
         review_outcome_values,
         _with_a_contrast,
         review_covariate_values,
+        review_times,
         review_groups,
+        review_rows_per_person,
         review_look_ahead,
         review_chance,
         review_missing,
+        review_blank_confounders,
         review_shapes,
         tallied,
     ):

@@ -147,6 +147,7 @@ SAMPLES = {
         _published("nsw_mixtape", _TRAINING),
         _question(_TRAINING, randomized=True, cluster=None),
         Extras(placebo="earnings_1975"),
+        Terms(margin=1),
         credit="LaLonde (1986); Dehejia and Wahba (1999)",
     ),
     "quitting-smoking": Sample(

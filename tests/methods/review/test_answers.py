@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 from click.testing import CliRunner
 
@@ -209,3 +210,45 @@ def test_published_studies_pass_without_a_word(reference_data, study):
     file, roles, _ = PUBLISHED[study]
     question = Question(**roles | {"covariates": tuple(roles["covariates"])})
     assert review(pd.read_csv(reference_data / file), question).findings == ()
+
+
+@pytest.mark.parametrize("odds", [(0.5, 1), (0, 0.5)])
+def test_a_period_in_which_all_got_the_same_is_left_out(odds):
+    luck = np.random.default_rng(0)
+    table = traps.people(luck).assign(when=traps.days(luck, 3_000, 28))
+    table["base"] += table.when.dt.day
+    table = traps.chosen_by(luck, table, np.where(table.when.dt.day < 15, *odds))
+    result = analyze(table.drop(columns="base"), "w", "y", **CHANCE)
+    assert_holds(result.effect(), traps.EFFECT)
+    assert result.comparison().lead == "Only for some people."
+
+
+@pytest.mark.parametrize(
+    "odd",
+    [
+        np.array(["2025-03-01", "2025-04-02", "9999-12-31"] * 200, dtype="datetime64[s]"),
+        [np.random.default_rng(n).bytes(16) for n in range(600)],
+        pd.array([[1]] * 600, dtype=pd.ArrowDtype(pa.list_(pa.int64()))),
+        [{"a": 1}] * 600,
+        [np.inf, 1.0] * 300,
+        None,
+    ],
+)
+def test_a_column_that_nobody_named_cannot_stop_the_analysis(odd):
+    table = traps.people(np.random.default_rng(0), 600)[["w", "y"]]
+    pd.testing.assert_frame_equal(
+        analyze(table.assign(odd=odd), "w", "y", **CHANCE).effects,
+        analyze(table, "w", "y", **CHANCE).effects,
+    )
+
+
+def test_money_written_as_text_is_held_fixed_as_the_number_that_it_is():
+    luck = np.random.default_rng(0)
+    table = traps.people(luck, 600)
+    table = traps.chosen_by(luck, table, np.where(table.income > 22_000, 0.7, 0.3))[
+        ["w", "y", "income"]
+    ]
+    written = table.assign(income=table.income.map("${:,.0f}".format))
+    result, expected = (analyze(t, "w", "y", covariates=["income"]) for t in (written, table))
+    pd.testing.assert_frame_equal(result.effects, expected.effects)
+    pd.testing.assert_frame_equal(result.predict(written), expected.predict(table))

@@ -29,6 +29,7 @@ def test_rows_like_the_studys_or_a_choice_of_them_are_comparable(result, rows):
         {"income": NEW.income / 1_000},
         {"income": NEW.income / 12},
         {"income": np.nan},
+        {"age": 40},
         {"device": None},
         {"device": NEW.device.str[0]},
     ],

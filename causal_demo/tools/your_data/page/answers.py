@@ -13,7 +13,8 @@ from causal_demo.errors import DataError
 from causal_demo.methods.decisions.terms import Terms
 from causal_demo.methods.question import BLANK, Question
 from causal_demo.tables import suggestions as suggest
-from causal_demo.tables.labels import label_key, quoted, words_among_numbers
+from causal_demo.tables.labels import label_key, quoted
+from causal_demo.tables.number_text import words_among_numbers
 from causal_demo.tables.roles import FEWEST_AMOUNTS, MOST_ARMS
 from causal_demo.tools.your_data.dialogue import Dialogue, Look, converse, look
 from causal_demo.tools.your_data.page.session import Session

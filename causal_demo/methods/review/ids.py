@@ -1,0 +1,121 @@
+"""What a customer's ID shows: rows logged twice, people in both arms, more rows in one arm."""
+
+import numpy as np
+from scipy.special import chdtrc
+
+from causal_demo.arrays import Flags, Integers
+from causal_demo.methods.review.case import Case, Column, centred_within, crossed
+from causal_demo.methods.review.finding import Choice, Finding
+from causal_demo.tables.labels import BLANK, quoted
+from causal_demo.words import counted, percent
+
+# With fewer different values than this share of the rows, a column names groups and not people.
+LEAST_DISTINCT = 0.5
+# The differences that chance would have caused. With fewer, sameness proves nothing.
+LEAST_EVIDENCE = 12
+# Up to this share of people in both arms moves no answer.
+FEW_IN_BOTH = 0.02
+# Beyond chance, and by this share, one arm's people must have more rows to matter.
+MORE_ROWS_P_VALUE, MORE_ROWS = 0.001, 0.03
+
+
+def review_ids(case: Case) -> Case:
+    """For an ID of which only some values repeat."""
+    for column in case.others:
+        if not _could_be_id(case, column):
+            continue
+        people = np.where(
+            column.codes == BLANK, column.levels + np.arange(len(case.table)), column.codes
+        )
+        sizes = np.bincount(people)
+        one_arm, one_outcome = (
+            _is_same(case.column(name).codes, people)
+            for name in (case.question.treatment, case.question.outcome)
+        )
+        repeated, name = sizes > 1, quoted(column.name)
+        outcome_varies, arm_varies = (
+            _chance_of_differing(case, n) for n in (case.question.outcome, case.question.treatment)
+        )
+        if not one_outcome[repeated].all():
+            continue
+        extra = np.sum(sizes[repeated] - 1)
+        if (
+            one_arm[repeated].all()
+            and extra * (1 - (1 - outcome_varies) * (1 - arm_varies)) >= LEAST_EVIDENCE
+        ):
+            if all(_is_same(c.codes, people).all() for c in case.covariates):
+                text = (
+                    f"Rows that repeat a value of {name} repeat its action and outcome too, as "
+                    "after a join. Each counts once, which leaves out "
+                    f"{counted(int(extra), 'row')}."
+                )
+                firsts = np.sort(np.unique(people, return_index=True)[1])
+                return case.keeping(firsts, Finding("repeats", "mended", (column.name,), text))
+        elif (
+            extra * outcome_varies >= LEAST_EVIDENCE
+            and (share := np.sum(~one_arm) / column.levels) > FEW_IN_BOTH
+        ):
+            text = (
+                f"{percent(share)} of the people in {name} are listed under several actions with "
+                "one and the same outcome, so it is unknown which they got. List each under their "
+                "first."
+            )
+            choice = Choice("These rows are different people", "as_is", column.name)
+            return case.changed(Finding("both arms", "withheld", (column.name,), text, (choice,)))
+    return case
+
+
+def review_rows_per_person(case: Case) -> Case:
+    """Where a lottery gave people more rows, such as orders, a row's average misses that part."""
+    question, units = case.question, case.units
+    if not (question.randomized and question.cluster and case.action.arms) or case.is_counted:
+        return case
+    source = next((f.columns for f in case.findings if f.kind == "groups"), (question.cluster,))
+    sizes = np.bincount(units).astype(float)
+    if (
+        source[0] in case.added
+        or case.is_vouched_for(source[0])
+        or len(sizes) < 100
+        or not sizes.var()
+    ):
+        return case
+    if not _is_same(case.group, units).all():
+        return case
+    arm = case.group[np.unique(units, return_index=True)[1]]
+    people = np.bincount(arm)
+    means = np.bincount(arm, sizes) / people
+    spreads = np.maximum(np.bincount(arm, centred_within(sizes, arm) ** 2) / people, sizes.var())
+    weights = people / spreads
+    gap = weights @ (means - np.average(means, weights=weights)) ** 2
+    if chdtrc(len(means) - 1, gap) > MORE_ROWS_P_VALUE or np.ptp(means) < MORE_ROWS * sizes.mean():
+        return case
+    most, fewest = (quoted(case.action.arms[pick(means)]) for pick in (np.argmax, np.argmin))
+    text = (
+        f"Each {quoted(source[0])} has {means.max():.2f} rows in {most} but {means.min():.2f} in "
+        f"{fewest}. The action changed how many rows there are, so an average over rows is not its "
+        "effect. Add the rows up to one for each person."
+    )
+    choice = Choice("I want the average row all the same", "as_is", source[0])
+    return case.changed(Finding("rows per person", "withheld", source, text, (choice,)))
+
+
+def _could_be_id(case: Case, column: Column) -> bool:
+    rows = len(case.table)
+    if (
+        case.is_vouched_for(column.name)
+        or not LEAST_DISTINCT * rows <= column.levels < column.values.count()
+    ):
+        return False
+    is_name = column.numbers is None or not (column.ordered % 1).any()
+    return is_name and column.times is None and not case.moves_with_outcome(column)
+
+
+def _is_same(codes: Integers, people: Integers) -> Flags:
+    """For each person, whether all their rows hold one value."""
+    firsts = np.unique(crossed(people, codes - BLANK), return_index=True)[1]
+    return np.bincount(people[firsts]) <= 1
+
+
+def _chance_of_differing(case: Case, name: str) -> float:
+    shares = np.bincount(case.column(name).codes - BLANK) / len(case.table)
+    return float(1 - shares @ shares)
