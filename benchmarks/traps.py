@@ -368,10 +368,11 @@ def a_row_for_each_order(luck):
     return world(table.assign(y=luck.gamma(6, 5, len(table)).round(2)))
 
 
-@trap("imbalance", "withheld")
+@trap("threshold", "withheld")
 def a_threshold_called_a_lottery(luck):
     table = people(luck)
-    return world(treated(table, table.age.round() > 50).assign(age=table.age.round()))
+    table["age"] += luck.integers(2) * luck.random(3_000)
+    return world(treated(table, table.age > luck.uniform(30, 65)))
 
 
 @trap("counts", "asked")

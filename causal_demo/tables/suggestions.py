@@ -19,57 +19,57 @@ SAMPLE_ROWS = 20_000
 MOST_ROWS_EACH = 15
 
 
-def _vocabulary(words: str) -> list[str]:
+def word_list(words: str) -> list[str]:
     return words.split()
 
 
 # The likelier a word is to name the role, the earlier it stands.
-_ACTIONS = _vocabulary(
+ACTIONS = word_list(
     "treatment treat treated arm variant group holdout sent coupon coupons offer discount promo "
     "contacted mailed emailed exposed eligible campaign email segment marketing "
     "price dose t w z"
 )
-_OUTCOMES = _vocabulary(
+OUTCOMES = word_list(
     "outcome y profit net revenue spend spent sales conversion converted bought purchase purchased "
     "purchases orders voted churn churned retained renewed response responded visit visited "
     "visits earnings value amount"
 )
-_REACTIONS = _vocabulary(
+REACTIONS = word_list(
     "open opened opens click clicked clicks ctr redeem redeemed redemption redemptions used "
     "unsubscribed unsubscribe bounced delivered replied viewed read refunded returned duration "
     "death died after post later next followup"
 )
-_EARLIER = _vocabulary(
+_EARLIER = word_list(
     "before pre prior previous prev past last earlier history historic historical baseline lag"
 )
-_NOTHING = _vocabulary(
+_NOTHING = word_list(
     "control ctrl holdout none nothing untreated placebo baseline no not without false off 0"
 )
-_SUCCESS = _vocabulary(
+_SUCCESS = word_list(
     "yes y true 1 success bought purchased converted voted won retained renewed churned"
 )
-_NEGATIONS = _vocabulary("no not non false 0")
-_HARMS = _vocabulary(
+_NEGATIONS = word_list("no not non false 0")
+_HARMS = word_list(
     "churn churned churns attrition cancel canceled cancelled cancellation cancellations lapsed "
     "unsubscribe unsubscribed cost costs complaint complaints complained default defaulted fraud "
     "refund refunds refunded noshow readmitted died death"
 )
 # Beside a harm, these make it a good: days to churn, revenue net of cost.
-_REVERSALS = _vocabulary("to until net minus after saved saving savings avoided free")
-_MONEY = _vocabulary("spend spent revenue sales profit earnings value price dollars usd eur gbp")
-_SCORES = _vocabulary("score propensity uplift probability prob rank priority")
-_PEOPLE = _vocabulary("customer user client member household hh account person subscriber")
+_REVERSALS = word_list("to until net minus after saved saving savings avoided free")
+MONEY = word_list("spend spent revenue sales profit earnings value price dollars usd eur gbp")
+_SCORES = word_list("score propensity uplift probability prob rank priority")
+PEOPLE = word_list("customer user client member household hh account person subscriber")
 
 
 def _words(name: Hashable) -> list[str]:
     return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(name)).lower())
 
 
-def _named(name: Hashable, vocabulary: Collection[str]) -> bool:
+def named_like(name: Hashable, vocabulary: Collection[str]) -> bool:
     return any(word in vocabulary for word in _words(name))
 
 
-def _best(names: Iterable[str], vocabulary: list[str]) -> str | None:
+def best_column(names: Iterable[str], vocabulary: list[str]) -> str | None:
     ranks = {
         name: (min(vocabulary.index(word) for word in words if word in vocabulary), len(words))
         for name in names
@@ -78,7 +78,7 @@ def _best(names: Iterable[str], vocabulary: list[str]) -> str | None:
     return min(ranks, key=ranks.__getitem__, default=None)
 
 
-def _sample(table: pd.DataFrame) -> pd.DataFrame:
+def sample_of(table: pd.DataFrame) -> pd.DataFrame:
     return table.sample(SAMPLE_ROWS, random_state=0) if len(table) > SAMPLE_ROWS else table
 
 
@@ -86,29 +86,33 @@ def _could_be(table: pd.DataFrame, most_labels: int) -> list[str]:
     """The columns that vary, and hold numbers or a few labels."""
     return [
         str(name)
-        for name, column in _sample(table).items()
+        for name, column in sample_of(table).items()
         if (distinct := column.nunique()) > 1
         and (distinct <= most_labels or is_numeric_dtype(column))
         and not is_named_as_id(str(name))
-        and not _named(name, _EARLIER)
+        and not named_like(name, _EARLIER)
     ]
 
 
 def suggest_action(table: pd.DataFrame) -> str | None:
     names = _could_be(table, MOST_LABELS)
-    sample = _sample(table)
+    sample = sample_of(table)
     with_control = [
         name
         for name in names
         if not is_numeric_dtype(sample[name])
-        and any(_named(label, ("control", "holdout")) for label in sample[name].dropna().unique())
+        and any(
+            named_like(label, ("control", "holdout")) for label in sample[name].dropna().unique()
+        )
     ]
-    return _best(with_control, _ACTIONS) or next(iter(with_control), _best(names, _ACTIONS))
+    return best_column(with_control, ACTIONS) or next(
+        iter(with_control), best_column(names, ACTIONS)
+    )
 
 
 def suggest_outcome(table: pd.DataFrame, action: str | None) -> str | None:
     names = [name for name in _could_be(table, 2) if name != action]
-    return _best(names, _OUTCOMES)
+    return best_column(names, OUTCOMES)
 
 
 def suggest_control(labels: Iterable[str]) -> str | None:
@@ -116,14 +120,16 @@ def suggest_control(labels: Iterable[str]) -> str | None:
     labels = list(labels)
     if no := _denial(labels):
         return no
-    return _best([label for label in labels if not re.search(r"\d\.\d*[1-9]", label)], _NOTHING)
+    return best_column(
+        [label for label in labels if not re.search(r"\d\.\d*[1-9]", label)], _NOTHING
+    )
 
 
 def suggest_success(labels: Iterable[str]) -> str | None:
     labels = list(labels)
     no = _denial(labels)
-    positive = [label for label in labels if label != no and not _named(label, _NEGATIONS)]
-    return positive[0] if len(positive) == 1 < len(labels) else _best(positive, _SUCCESS)
+    positive = [label for label in labels if label != no and not named_like(label, _NEGATIONS)]
+    return positive[0] if len(positive) == 1 < len(labels) else best_column(positive, _SUCCESS)
 
 
 def _denial(labels: list[str]) -> str | None:
@@ -138,24 +144,24 @@ def suggest_better(outcome: str, success: str | None) -> str:
     key = "1" if success is None else label_key(success)
     is_denied = key in ("0", "n", "no")
     counted = outcome if is_denied or key in ("1", "y", "yes") else str(success)
-    is_harm = _named(counted, _HARMS) and not _named(counted, _NEGATIONS + _REVERSALS)
+    is_harm = named_like(counted, _HARMS) and not named_like(counted, _NEGATIONS + _REVERSALS)
     return "less" if is_harm != is_denied else "more"
 
 
 def suggest_id(table: pd.DataFrame) -> str | None:
     """The column that says who a row is. One that many rows share is a shop or a campaign."""
-    sample = _sample(table)
+    sample = sample_of(table)
     names = [str(n) for n, c in sample.items() if is_named_as_id(str(n)) or _is_unique_text(c)]
     distinct = {name: table[name].nunique() for name in names}
     names = [name for name in names if distinct[name] * MOST_ROWS_EACH >= len(table)]
-    people = _best(names, _PEOPLE)
+    people = best_column(names, PEOPLE)
     return people or max(names, key=lambda name: distinct[name], default=None)
 
 
 def suggest_cluster(table: pd.DataFrame) -> str | None:
     """A column that names customers or households, some of whom have several rows."""
     name = suggest_id(table)
-    if name is None or not (_named(name, _PEOPLE) or _words(name) == ["id"]):
+    if name is None or not (named_like(name, PEOPLE) or _words(name) == ["id"]):
         return None
     known = table[name].dropna()
     return name if known.duplicated().any() and known.nunique() > MOST_LABELS else None
@@ -169,7 +175,7 @@ def suggest_time(table: pd.DataFrame, identifier: str) -> str | None:
 
 
 def suggest_score(table: pd.DataFrame) -> str | None:
-    return _best(map(str, table.select_dtypes("number")), _SCORES)
+    return best_column(map(str, table.select_dtypes("number")), _SCORES)
 
 
 def suggest_earlier_outcome(table: pd.DataFrame, outcome: str) -> str | None:
@@ -183,10 +189,10 @@ def reasons_to_leave_out(
     table: pd.DataFrame, action: str, control: str | None, outcome: str
 ) -> dict[str, str]:
     """Why each of these columns should not be adjusted for, unless the user knows better."""
-    sample = _sample(table)
+    sample = sample_of(table)
     untreated = (as_labels(sample[action]) == control).to_numpy(dtype=bool, na_value=False)
     reasons = {
-        str(name): _by_kind(str(name), column)
+        str(name): by_kind(str(name), column)
         or _by_name(str(name), outcome)
         or _by_values(str(name), column, untreated, sample[outcome])
         for name, column in sample.items()
@@ -197,7 +203,7 @@ def reasons_to_leave_out(
 
 def reasons_to_check(table: pd.DataFrame, outcome: str) -> dict[str, str]:
     """Columns that are the best of covariates, or a part of the outcome. Only the user knows."""
-    sample = _sample(table)
+    sample = sample_of(table)
     reason = "It follows the outcome closely. Untick it unless it was measured before the action."
     return {str(n): reason for n, c in sample.items() if _likeness(c, sample[outcome]) > 0.7}
 
@@ -215,7 +221,7 @@ def _is_unique_text(column: pd.Series) -> bool:
     return is_unique and not words_among_numbers(column)[0] and as_times(column) is None
 
 
-def _by_kind(name: str, column: pd.Series) -> str | None:
+def by_kind(name: str, column: pd.Series) -> str | None:
     if column.nunique(dropna=False) < 2:
         return "It is the same in every row."
     counts_rows = column.dtype.kind in "iu" and column.is_unique and len(column) > MOST_LABELS
@@ -236,17 +242,17 @@ def _period(name: str) -> int:
 
 
 def _is_earlier(name: str, outcome: str) -> bool:
-    return name != outcome and (_named(name, _EARLIER) or 0 < _period(name) < _period(outcome))
+    return name != outcome and (named_like(name, _EARLIER) or 0 < _period(name) < _period(outcome))
 
 
 def _by_name(name: str, outcome: str) -> str | None:
     if _is_earlier(name, outcome):
         return None
-    if _named(name, _REACTIONS):
+    if named_like(name, REACTIONS):
         return "Its name suggests something that happened after the action."
     if _period(name) >= _period(outcome) > 0:
         return "Its name suggests that it was measured as late as the outcome."
-    if _named(name, _OUTCOMES) and not _named(name, _SCORES):
+    if named_like(name, OUTCOMES) and not named_like(name, _SCORES):
         return "Its name suggests another outcome, which the action may have changed."
     return None
 

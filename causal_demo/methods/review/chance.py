@@ -12,7 +12,7 @@ import pandas as pd
 
 from causal_demo.arrays import Integers
 from causal_demo.methods.review.balance import Imbalance, imbalance, shift_within
-from causal_demo.methods.review.case import MOST_LEVELS, Case, Column, centred_within, crossed
+from causal_demo.methods.review.case import MOST_LEVELS, Case, Column, crossed
 from causal_demo.methods.review.finding import Choice, Finding
 from causal_demo.methods.review.look_ahead import ask_when, is_step_to_outcome, tie_to_action
 from causal_demo.methods.review.periods import periods_of_equal_odds
@@ -207,22 +207,11 @@ def _is_unlike_an_effect(case: Case, gap: _Gap, shift: float = 0) -> bool:
 
 def _restates_arm(case: Case, gap: _Gap) -> bool:
     """As a cost or a lottery's bucket does; or a row number, in a file sorted by arm."""
-    counts = bins_by_arms(case, gap.column.codes if _could_be_bucket(case, gap) else gap.bins)
+    is_bucket = gap.column.is_whole and gap.column.levels <= len(case.table) / 5
+    counts = bins_by_arms(case, gap.column.codes if is_bucket else gap.bins)
     is_pure = counts.max(axis=1) == counts.sum(axis=1)
     is_serial = gap.column.levels == len(case.table) and gap.column.is_whole
     return bool(is_pure.all() or (is_serial and np.sum(~is_pure) < counts.shape[1]))
-
-
-def _could_be_bucket(case: Case, gap: _Gap) -> bool:
-    """Unlike a score with a threshold, a bucket's number says nothing of the outcome."""
-    column, known = gap.column, case.known
-    if not column.is_whole or column.levels > len(case.table) / 5:
-        return False
-    own, outcome = (
-        centred_within(1.0 * values[known], case.group[known])
-        for values in (column.codes, case.outcome)
-    )
-    return bool(abs(own @ outcome) <= 3.3 * np.linalg.norm(own * outcome))
 
 
 def _differs(case: Case, gap: _Gap) -> str:

@@ -232,8 +232,8 @@ def _without_copies(case: Case) -> Case:
     if len(sizes) < FEWEST_KINDS or (copies := int(np.gcd.reduce(sizes))) == 1:
         return case
     text = (
-        f"Every row occurs {copies:,} times over, as if the file were pasted in again. Each counts "
-        "once."
+        f"Every row occurs {copies:,} times over, as if the file were pasted in again. "
+        "Each counts once."
     )
     kept = np.sort(np.argsort(kinds, kind="stable")[::copies])
     return case.keeping(kept, Finding("repeats", "mended", (), text))

@@ -57,8 +57,8 @@ def review_ids(case: Case) -> Case:
         ):
             text = (
                 f"{percent(share)} of the people in {name} are listed under several actions with "
-                "one and the same outcome, so it is unknown which they got. List each under their "
-                "first."
+                "one and the same outcome, so it is unknown which they got. "
+                "List each under their first."
             )
             choice = Choice("These rows are different people", "as_is", column.name)
             return case.changed(Finding("both arms", "withheld", (column.name,), text, (choice,)))

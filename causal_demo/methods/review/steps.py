@@ -13,6 +13,7 @@ from causal_demo.methods.review.missing import review_blank_confounders, review_
 from causal_demo.methods.review.opening import check_question, open_case, tallied
 from causal_demo.methods.review.periods import review_times
 from causal_demo.methods.review.shapes import review_shapes
+from causal_demo.methods.review.thresholds import review_thresholds
 from causal_demo.methods.review.values import review_covariate_values, review_outcome_values
 from causal_demo.tables.checks import check_contrast
 
@@ -31,6 +32,7 @@ def review(table: pd.DataFrame, question: Question) -> Case:
         review_groups,
         review_rows_per_person,
         review_look_ahead,
+        review_thresholds,
         review_chance,
         review_missing,
         review_blank_confounders,
