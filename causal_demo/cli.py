@@ -147,7 +147,7 @@ def _settings(changes: tuple[str, ...]) -> dict[str, str]:
 @click.option("--strata", metavar="COL", help="Groups within which the odds were equal.")
 @click.option("--only", multiple=True, metavar="COL=VALUE", help="Keep just these rows.")
 @click.option("--missing", multiple=True, metavar="COL=VALUE", help="A value that means no value.")
-@click.option("--as-is", multiple=True, metavar="COL", help="A doubted column that is right.")
+@click.option("--as-is", multiple=True, metavar="COL[=DOUBT]", help="A doubted column is right.")
 @click.option("--seed", type=click.IntRange(0), default=0, help="For the split into folds.")
 @click.option("--placebo", metavar="COL", help="The outcome in an earlier period.")
 @click.option("--benchmark", metavar="COL", help="The covariate to measure a hidden cause by.")

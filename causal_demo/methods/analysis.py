@@ -85,7 +85,8 @@ def analyze(
     missing
         By column, the value or the list of values that stand for no value.
     as_is
-        Columns that the review doubts, but that are right as they stand.
+        Columns that the review doubts, but that are right as they stand. "spend=units", as a
+        message spells it, settles one doubt about the column, and "spend" all of them.
     seed
         Sets the split into folds.
     model, treatment_model

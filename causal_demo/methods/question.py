@@ -12,6 +12,8 @@ from causal_demo.tables.study import Study, make_study
 Estimand = Literal["ate", "att"]
 # Named as the control, it makes a blank action mean that nothing was done.
 BLANK = "(blank)"
+# In `as_is`, "spend=units" settles one doubt about a column, and "spend" settles all but "labels".
+Doubt = Literal["codes", "units", "slips", "labels", "counts", "ids", "rows", "timing", "form"]
 
 
 @dataclass(frozen=True)

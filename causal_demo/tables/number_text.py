@@ -1,6 +1,7 @@
 """Numbers that a table holds as text, such as "$51,200", perhaps with some words among them."""
 
 from collections.abc import Hashable
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,12 @@ import pyarrow as pa
 
 from causal_demo.tables.files.numbers import look_like_numbers, spelling, to_numbers
 from causal_demo.tables.labels import distinct_values
+
+
+@dataclass(frozen=True)
+class Spelt:
+    values: pd.Series
+    decimal: str
 
 
 def words_among_numbers(column: pd.Series) -> tuple[list[Hashable], float]:
@@ -20,15 +27,19 @@ def words_among_numbers(column: pd.Series) -> tuple[list[Hashable], float]:
     return counts.index[is_word].tolist(), float(counts[is_word].sum() / counts.sum())
 
 
-def spelt_numbers(column: pd.Series) -> pd.Series | None:
-    """The column as numbers, if all its values are such, with one decimal mark and one unit."""
+def spelt_numbers(column: pd.Series, decimal: str = "") -> Spelt | None:
+    """The column as numbers, if all its values are such, with one decimal mark and one unit.
+
+    Where the values leave the mark open, it is `decimal`.
+    """
     codes, distinct = distinct_values(column)
     text = _as_text(distinct)
     if not len(text) or (found := spelling(text)) is None:
         return None
     # Where 1,200 could be either, the covariate's order is the same, and that is what matters most.
-    values = np.asarray(to_numbers(text, found.decimals[0], found.unit), dtype=float)
-    return pd.Series(np.append(values, np.nan)[codes], column.index, name=column.name)
+    decimal = decimal if decimal in found.decimals else found.decimals[0]
+    values = np.append(np.asarray(to_numbers(text, decimal, found.unit), dtype=float), np.nan)
+    return Spelt(pd.Series(values[codes], column.index, name=column.name), decimal)
 
 
 def _as_text(values: pd.Index) -> pa.Array:

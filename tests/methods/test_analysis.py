@@ -193,7 +193,7 @@ def test_a_confounder_as_strong_as_the_hidden_one_covers_the_bias():
 def test_blank_rows_are_noted_and_a_false_claim_of_randomness_is_not_taken():
     table = campaign(1_000)
     table.loc[:2, "y"], table.loc[2:3, "w"] = np.nan, np.nan
-    with pytest.raises(DataError, match="“age” differs"):
+    with pytest.raises(DataError, match="“age” averages"):
         run(table, randomized=True)
     notes = " ".join(run(table, randomized=True, as_is=["age"]).notes)
     assert "2 rows in which “w” is blank" in notes

@@ -171,7 +171,7 @@ class Analysis(Result):
     def effects_by(self, groups: str | ArrayLike, arm: object = None) -> pd.DataFrame:
         """The effect in each group of a column known before the treatment, or of given labels."""
         is_name = isinstance(groups, str | int)
-        column = self._per_row(column_of(self.table, str(groups)) if is_name else groups)
+        column = self._per_row(self._column(self.table, str(groups)) if is_name else groups)
         return subgroup_effects(self.study, self.contrasts[self._place(arm)], column)
 
     # Who responds.
@@ -291,12 +291,15 @@ class Analysis(Result):
         self._check_advisable(table)
         gains = self._gains(table, sign, score)
         if table is None:
-            table = self.table
+            table, copies = self.table, self.inputs.case.copies
             # Rows that were left out for a blank are as good as new.
             unseen = np.ones(len(table), dtype=bool)
-            unseen[self._positions] = False
+            unseen[self._positions] = unseen[copies] = False
             if unseen.any():
                 gains.loc[unseen] = self._gains(table[unseen], sign, score).to_numpy()
+            if len(copies):
+                firsts = np.delete(np.arange(len(table)), copies)
+                table, gains = table.iloc[firsts], gains.iloc[firsts]
             known = [*self.question.covariates, *filter(None, [score])]
             gains = dealt_afresh(gains, table, [str(column_of(table, n).name) for n in known])
         gains = gains if arm is None else gains.iloc[:, [self._position(arm)]]
@@ -433,6 +436,9 @@ class Analysis(Result):
 
     def _place(self, arm: object) -> int:
         return list(self.contrasts)[self._position(arm)]
+
+    def _column(self, table: pd.DataFrame, name: str) -> pd.Series:
+        return self.inputs.case.blanked(column_of(table, name))
 
     def _per_row(self, values: ArrayLike) -> pd.Series:
         """Values given for the table's rows, in the study's order."""

@@ -46,7 +46,6 @@ from causal_demo.methods.progress import Progress, portion
 from causal_demo.methods.question import Estimand
 from causal_demo.methods.review.new_rows import NewRows
 from causal_demo.tables.labels import label_key, quoted, read_labels
-from causal_demo.tables.roles import column_of
 from causal_demo.tables.study import Study
 from causal_demo.words import Verdict
 
@@ -271,7 +270,7 @@ class ArmsAnalysis(Analysis):
                 continue
             warranted: Floats | float = found.average.value
             if found.by_rank and found.chosen == "score":
-                own = column_of(self.table if table is None else table, str(score))
+                own = self._column(self.table if table is None else table, str(score))
                 warranted = found.by_rank.predict(score_priority(own))
             elif found.by_rank:
                 warranted = found.by_rank.predict(self._untreated_outcomes(table))
@@ -298,7 +297,7 @@ class ArmsAnalysis(Analysis):
                 heterogeneity = self._effect_models(progress)[place].p_value
                 priorities = {by: self._learned_priority(by, place, sign) for by in LEARNED}
             if score:
-                priorities["score"] = score_priority(self._per_row(column_of(self.table, score)))
+                priorities["score"] = score_priority(self._per_row(self._column(self.table, score)))
             if progress:
                 progress(1, "Judging the rankings")
             return choose_targeting(

@@ -10,8 +10,8 @@ import pandas as pd
 
 from causal_demo.arrays import Flags, Floats, Integers
 from causal_demo.errors import DataError
-from causal_demo.methods.question import Question
-from causal_demo.methods.review.covariates import CovariateReading
+from causal_demo.methods.question import Doubt, Question
+from causal_demo.methods.review.covariates import CovariateReading, without
 from causal_demo.methods.review.finding import Finding
 from causal_demo.tables.labels import BLANK, distinct_values, read_labels
 from causal_demo.tables.roles import Action, as_numbers, read_action, read_outcome
@@ -115,6 +115,8 @@ class Case:
     bounds: Mapping[Hashable, tuple[float, float]] = field(default_factory=dict)
     # Columns that the review added, which are no evidence.
     added: tuple[str, ...] = ()
+    # The positions, in the table that was handed in, of rows that repeat another.
+    copies: Integers = field(default_factory=lambda: np.empty(0, np.intp))
     _columns: dict[str, Column] = field(default_factory=dict)
 
     def changed(self, finding: Finding | None = None, **changes: Any) -> Self:
@@ -125,6 +127,11 @@ class Case:
     def keeping(self, rows: Integers, finding: Finding | None = None) -> Self:
         table = self.table.iloc[rows].reset_index(drop=True)
         return self.changed(finding, table=table, rows=self.rows[rows])
+
+    def without_copies(self, firsts: Integers, columns: tuple[str, ...], text: str) -> Self:
+        copies = np.concatenate([self.copies, np.delete(self.rows, firsts)])
+        finding = Finding("repeats", "mended", columns, text)
+        return self.keeping(np.sort(firsts), finding).changed(copies=copies)
 
     def with_role(self, role: str, values: Integers, finding: Finding | None) -> Self:
         """With these as the question's "cluster" or "strata"."""
@@ -164,8 +171,16 @@ class Case:
         own, result = (centred_within(v[rows], self.group[rows]) for v in (column.numbers, sizes))
         return bool(abs(own @ result) > 0.7 * np.linalg.norm(own) * np.linalg.norm(result))
 
-    def is_vouched_for(self, name: str) -> bool:
-        return name in self.question.as_is
+    def is_vouched_for(self, name: str, doubt: Doubt) -> bool:
+        settled = self.question.as_is
+        return f"{name}={doubt}" in settled or (doubt != "labels" and name in settled)
+
+    def blanked(self, column: pd.Series) -> pd.Series:
+        """A column of the user's, with blanks in place of the values that stand for none."""
+        name = str(column.name)
+        declared = (value for own, value in self.question.missing if own == name)
+        codes = (*declared, *self.reading.blanks.get(name, ()))
+        return without(column, codes) if codes else column
 
     @cached_property
     def action(self) -> Action:

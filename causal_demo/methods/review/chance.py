@@ -10,13 +10,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from causal_demo.arrays import Integers
+from causal_demo.arrays import Array, Integers
 from causal_demo.methods.review.balance import Imbalance, imbalance, shift_within
 from causal_demo.methods.review.case import MOST_LEVELS, Case, Column, crossed
-from causal_demo.methods.review.finding import Choice, Finding
+from causal_demo.methods.review.finding import Choice, Finding, vouching
 from causal_demo.methods.review.look_ahead import ask_when, is_step_to_outcome, tie_to_action
 from causal_demo.methods.review.periods import periods_of_equal_odds
 from causal_demo.methods.review.splits import bins_by_arms, has_lost_rows, is_round
+from causal_demo.methods.review.values import read_covariate
 from causal_demo.tables.labels import quoted
 from causal_demo.words import decimals_for, number, percent
 
@@ -48,7 +49,7 @@ def review_chance(case: Case) -> Case:
     named = [gap for gap in gaps if gap.column.name in case.question.covariates]
     if named:
         return _as_not_randomized(case, named)
-    doubted = (gap for gap in gaps if not case.is_vouched_for(gap.column.name))
+    doubted = (gap for gap in gaps if not case.is_vouched_for(gap.column.name, "timing"))
     found = list(filter(None, (_on_unnamed(case, gap) for gap in doubted)))
     return case.changed(min(found, key=lambda finding: finding.ending != "withheld", default=None))
 
@@ -81,7 +82,7 @@ def _by_period(case: Case, gap: _Gap) -> Case | None:
     if (
         not is_clock
         or column.values.hasnans
-        or case.is_vouched_for(column.name)
+        or case.is_vouched_for(column.name, "timing")
         or is_step_to_outcome(case, column)
     ):
         return None
@@ -130,7 +131,7 @@ def _as_not_randomized(case: Case, named: list[_Gap]) -> Case:
             or column.times is not None
             or (has_few_kinds and _is_unlike_an_effect(case, gap))
         )
-        if not case.is_vouched_for(column.name) and (
+        if not case.is_vouched_for(column.name, "timing") and (
             is_sequel or (not is_trait and shift_within(case, gap.bins))
         ):
             raise ask_when(
@@ -146,12 +147,14 @@ def _as_not_randomized(case: Case, named: list[_Gap]) -> Case:
 
 def as_observed(case: Case, finding: Finding) -> Case:
     """With the odds learned from the covariates, the strata among them, and not taken as known."""
-    question, covariates = case.question, case.question.covariates
-    if question.strata is not None:
-        sources = (f.columns[0] for f in case.findings if f.kind == "changing odds")
-        covariates = tuple(dict.fromkeys([*covariates, next(sources, question.strata)]))
-    observed = replace(question, randomized=False, strata=None, covariates=covariates)
-    return case.changed(finding, question=observed)
+    question = replace(case.question, randomized=False, strata=None)
+    sources = (f.columns[0] for f in case.findings if f.kind == "changing odds")
+    source = next(sources, case.question.strata)
+    if source is None or source in question.covariates:
+        return case.changed(finding, question=question)
+    text = f"{finding.text} {quoted(source)} joins the covariates, so new rows need it too."
+    question = replace(question, covariates=(*question.covariates, source))
+    return read_covariate(case.changed(replace(finding, text=text), question=question), source)
 
 
 def _on_unnamed(case: Case, gap: _Gap) -> Finding | None:
@@ -165,7 +168,7 @@ def _on_unnamed(case: Case, gap: _Gap) -> Finding | None:
     shift = shift_within(case, gap.bins)
     if not is_lost and (not shift or _follows_outcome(case, gap)):
         return None
-    differs, after = _differs(case, gap), Choice("The action changed it", "as_is", name)
+    differs, after = _differs(case, gap), vouching("The action changed it", name, "timing")
     if _is_an_offer(case, gap):
         text = (
             f"{differs}. Either rows were lost, or the lottery set {quoted(name)} and people then "
@@ -251,8 +254,13 @@ def _follows_outcome(case: Case, gap: _Gap) -> bool:
     if (numbers := gap.column.numbers) is not None and gap.column.levels > 2:
         rows = case.known & ~np.isnan(numbers)
         outcome, exposures = case.outcome[rows], np.column_stack(case.exposures)[rows]
-        held = np.column_stack([np.ones(len(outcome)), (outcome - outcome.mean()) / outcome.std()])
-        if tie_to_action(held, exposures, numbers[rows]) < 2.8:
+        own: Array = numbers[rows]
+        ones = np.ones((len(outcome), 1))
+        # Where a few wild values hide the gap itself, its absence would prove nothing.
+        if tie_to_action(ones, exposures, own) < 4:
+            own, outcome = pd.DataFrame({0: own, 1: outcome}).rank().to_numpy().T
+        held = np.column_stack([ones, (outcome - outcome.mean()) / outcome.std()])
+        if tie_to_action(held, exposures, own) < 2.8:
             return True
         if case.column(case.question.outcome).levels <= 2:
             return False

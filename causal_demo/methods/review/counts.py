@@ -8,7 +8,7 @@ import pandas as pd
 from causal_demo.arrays import Floats, Integers
 from causal_demo.errors import DataError
 from causal_demo.methods.review.case import Case, Column, crossed
-from causal_demo.methods.review.finding import Choice, Finding, ask
+from causal_demo.methods.review.finding import Choice, Finding, ask, vouching
 from causal_demo.tables.labels import BLANK, quoted
 
 MOST_PEOPLE = 20_000_000
@@ -18,6 +18,7 @@ MOST_COUNTED_ROWS = 200_000
 MOST_UNPAIRED_ROWS = 300
 # Fewer tries than this to a row may be one person's visits.
 FEWEST_TRIES = 30
+FEWEST_TOTALS = 5
 
 
 def review_counts(case: Case) -> Case:
@@ -27,9 +28,11 @@ def review_counts(case: Case) -> Case:
         return _one_row_each(case, case.column(name))
     if len(case.table) > MOST_COUNTED_ROWS or not case.known.all() or not case.action.arms:
         return case
-    candidates = [c for c in case.others if c.is_whole and not case.is_vouched_for(c.name)]
+    candidates = [
+        c for c in case.others if c.is_whole and not case.is_vouched_for(c.name, "counts")
+    ]
     for column in sorted(candidates, key=lambda c: -np.sum(_numbers(c))):
-        name, no = column.name, Choice("Each row is one case", "as_is", column.name)
+        name, no = column.name, vouching("Each row is one case", column.name, "counts")
         if _is_frequency(case, column):
             raise ask(
                 "counts",
@@ -137,7 +140,7 @@ def _is_exposure(case: Case, column: Column) -> bool:
     is_uneven = sizes.max() > 1.3 * sizes.min() and np.ptp(rows) <= 0.05 * rows.max()
     return bool(
         is_uneven
-        and rows.min() >= 5
+        and rows.min() >= FEWEST_TOTALS
         and np.log(each.max() / each.min()) < np.log(sizes.max() / sizes.min()) / 2
     )
 
@@ -154,7 +157,9 @@ def _one_row_each(case: Case, column: Column) -> Case:
         )
     is_listed = question.weight and (_lists_each_outcome(case, column) or _is_yes_no(case))
     successes = None if is_listed or not case.known.all() else _successes(case, _numbers(column))
-    if successes is not None and not question.out_of and not _is_tries(case, column):
+    # Whole dollars can pass for successes. With enough rows, those can measure luck themselves.
+    is_doubtful = not question.out_of or np.bincount(case.group).min() >= FEWEST_TOTALS
+    if successes is not None and is_doubtful and not _is_tries(case, column):
         successes = None
     rows = np.repeat(np.arange(len(people)), people)
     covariates = tuple(other for other in question.covariates if other != column.name)

@@ -18,9 +18,9 @@ AS_LABEL = "as a label"
 class CovariateReading:
     # By column, the values that stand for no value.
     blanks: Mapping[str, tuple[object, ...]] = field(default_factory=dict)
-    # The columns that hold times, and those of text that hold numbers.
+    # The columns that hold times; and those of text that hold numbers, with their decimal mark.
     times: tuple[str, ...] = ()
-    numbers: tuple[str, ...] = ()
+    numbers: Mapping[str, str] = field(default_factory=dict)
     # Further covariates, by name: the column that each comes from, and a cycle or `AS_LABEL`.
     derived: Mapping[str, tuple[str, str]] = field(default_factory=dict)
 
@@ -29,10 +29,10 @@ class CovariateReading:
         for name, values in self.blanks.items():
             column = column_of(read, name)
             read[column.name] = without(column, values)
-        for name in self.numbers:
+        for name, decimal in self.numbers.items():
             column = column_of(read, name)
-            numbers = spelt_numbers(column)
-            read[column.name] = column if numbers is None else numbers
+            if column.dtype.kind not in "iuf" and (spelt := spelt_numbers(column, decimal)):
+                read[column.name] = spelt.values
         for name in self.times:
             read[column_of(read, name).name] = _times(column_of(read, name))
         for name, (source, aspect) in self.derived.items():

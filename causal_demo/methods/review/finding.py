@@ -5,12 +5,17 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from causal_demo.errors import DataError
-from causal_demo.methods.question import Question
+from causal_demo.methods.question import Doubt, Question
 from causal_demo.tables.labels import quoted
 
 # The data settles it; only the user knows; nothing can mend it; or it is merely worth knowing.
 Ending = Literal["mended", "asked", "withheld", "noted"]
-_PAIRED = ("only", "missing")
+PAIRED = ("only", "missing")
+
+
+def as_pair(column: str, value: object) -> str:
+    """As the command takes it: the first "=" without a backslash ends the column's name."""
+    return "=".join([column.replace("=", r"\="), str(value)])
 
 
 @dataclass(frozen=True)
@@ -27,39 +32,48 @@ class Choice:
 
     def applied_to(self, question: Question) -> Question:
         if self.option == "before":
-            names = (*question.covariates, self.value)
-            return replace(question, covariates=names, as_is=(*question.as_is, self.value))
+            named = replace(question, covariates=(*question.covariates, self.value))
+            return self._timing.applied_to(named)
         now, value = getattr(question, self.option), self.value
         if self.option == "covariates":
             value = tuple(name for name in now if name != value)
-        elif self.option in _PAIRED:
+        elif self.option in PAIRED:
             value = (*now, *((value[0], each) for each in value[1]))
         elif self.option == "as_is":
             value = (*now, value)
         changes: dict[str, Any] = {self.option: value}
         return replace(question, **changes)
 
+    @property
+    def _timing(self) -> "Choice":
+        return vouching(self.words, self.value, "timing")
+
     def as_argument(self) -> str:
         if self.option == "before":
-            return f"add {quoted(self.value)} to covariates and to as_is"
+            return f"add {quoted(self.value)} to covariates, with {self._timing.as_argument()}"
         if self.option == "covariates":
             return f"leave {quoted(self.value)} out of covariates"
-        if self.option in _PAIRED:
+        if self.option in PAIRED:
             return f"{self.option}={{{self.value[0]!r}: {list(self.value[1])!r}}}"
         return f"{self.option}={[self.value] if self.option == 'as_is' else self.value!r}"
 
     def as_flag(self) -> str:
         if self.option == "before":
-            return f"add {quoted(self.value)} to --covariates and to --as-is"
+            return f"add {quoted(self.value)} to --covariates, with {self._timing.as_flag()}"
         flag = f"--{self.option.replace('_', '-')}"
         if self.option == "covariates":
             return f"leave {quoted(self.value)} out of {flag}"
         if self.option == "blank_is_zero":
             return flag if self.value else "--blank-is-unknown"
-        if self.option in _PAIRED:
+        if self.option in PAIRED:
             name, values = self.value
-            return shlex.join(word for each in values for word in (flag, f"{name}={each}"))
+            return shlex.join(word for each in values for word in (flag, as_pair(name, each)))
         return shlex.join([flag, str(self.value)])
+
+
+def vouching(words: str, column: str, doubt: Doubt) -> Choice:
+    """The answer that a column is as it should be, in this one respect."""
+    return Choice(words, "as_is", f"{column}={doubt}")
 
 
 @dataclass(frozen=True)

@@ -64,9 +64,7 @@ def review_groups(case: Case) -> Case:
             "each with one action and one outcome, as after a join. Each counts once."
         )
         firsts = np.unique(people.groups, return_index=True)[1]
-        return review_groups(
-            case.keeping(np.sort(firsts), Finding("repeats", "mended", (people.name,), text))
-        )
+        return review_groups(case.without_copies(firsts, (people.name,), text))
     widest = min(found, key=lambda grouping: _breadth(case, grouping), default=None)
     if not (case.is_counted or case.question.cluster) and (
         merged := _with_equal_rows_merged(case, widest)
@@ -98,7 +96,7 @@ def _candidates(case: Case) -> list[Column]:
     columns = [
         c
         for c in case.others
-        if not case.is_vouched_for(c.name) and c.name != case.question.cluster
+        if not case.is_vouched_for(c.name, "ids") and c.name != case.question.cluster
     ]
     days = [Column(c.name, c.times.dt.floor("D")) for c in columns if c.times is not None]
     most = (1 - LEAST_COVERED / 2) * len(case.table)
@@ -235,8 +233,7 @@ def _without_copies(case: Case) -> Case:
         f"Every row occurs {copies:,} times over, as if the file were pasted in again. "
         "Each counts once."
     )
-    kept = np.sort(np.argsort(kinds, kind="stable")[::copies])
-    return case.keeping(kept, Finding("repeats", "mended", (), text))
+    return case.without_copies(np.argsort(kinds, kind="stable")[::copies], (), text)
 
 
 def _with_equal_rows_merged(case: Case, widest: _Grouping | None) -> Case | None:
@@ -268,8 +265,7 @@ def _with_equal_rows_merged(case: Case, widest: _Grouping | None) -> Case | None
         return case.with_role(
             "cluster", groups, Finding("repeats", "mended", (), f"{text} as evidence.")
         )
-    firsts = np.sort(np.unique(groups, return_index=True)[1])
-    return case.keeping(firsts, Finding("repeats", "mended", (), f"{text}."))
+    return case.without_copies(np.unique(groups, return_index=True)[1], (), f"{text}.")
 
 
 def _is_worked_out(case: Case, column: Column) -> bool:

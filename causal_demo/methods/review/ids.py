@@ -5,7 +5,7 @@ from scipy.special import chdtrc
 
 from causal_demo.arrays import Flags, Integers
 from causal_demo.methods.review.case import Case, Column, centred_within, crossed
-from causal_demo.methods.review.finding import Choice, Finding
+from causal_demo.methods.review.finding import Finding, vouching
 from causal_demo.tables.labels import BLANK, quoted
 from causal_demo.words import counted, percent
 
@@ -49,8 +49,8 @@ def review_ids(case: Case) -> Case:
                     "after a join. Each counts once, which leaves out "
                     f"{counted(int(extra), 'row')}."
                 )
-                firsts = np.sort(np.unique(people, return_index=True)[1])
-                return case.keeping(firsts, Finding("repeats", "mended", (column.name,), text))
+                firsts = np.unique(people, return_index=True)[1]
+                return case.without_copies(firsts, (column.name,), text)
         elif (
             extra * outcome_varies >= LEAST_EVIDENCE
             and (share := np.sum(~one_arm) / column.levels) > FEW_IN_BOTH
@@ -60,7 +60,7 @@ def review_ids(case: Case) -> Case:
                 "one and the same outcome, so it is unknown which they got. "
                 "List each under their first."
             )
-            choice = Choice("These rows are different people", "as_is", column.name)
+            choice = vouching("These rows are different people", column.name, "ids")
             return case.changed(Finding("both arms", "withheld", (column.name,), text, (choice,)))
     return case
 
@@ -74,7 +74,7 @@ def review_rows_per_person(case: Case) -> Case:
     sizes = np.bincount(units).astype(float)
     if (
         source[0] in case.added
-        or case.is_vouched_for(source[0])
+        or case.is_vouched_for(source[0], "rows")
         or len(sizes) < 100
         or not sizes.var()
     ):
@@ -95,19 +95,21 @@ def review_rows_per_person(case: Case) -> Case:
         f"{fewest}. The action changed how many rows there are, so an average over rows is not its "
         "effect. Add the rows up to one for each person."
     )
-    choice = Choice("I want the average row all the same", "as_is", source[0])
+    choice = vouching("I want the average row all the same", source[0], "rows")
     return case.changed(Finding("rows per person", "withheld", source, text, (choice,)))
 
 
 def _could_be_id(case: Case, column: Column) -> bool:
     rows = len(case.table)
     if (
-        case.is_vouched_for(column.name)
+        case.is_vouched_for(column.name, "ids")
         or not LEAST_DISTINCT * rows <= column.levels < column.values.count()
     ):
         return False
     is_name = column.numbers is None or not (column.ordered % 1).any()
-    return is_name and column.times is None and not case.moves_with_outcome(column)
+    # Ten digits can be a Unix time or an ID.
+    is_date = column.times is not None and column.values.dtype.kind not in "iuf"
+    return is_name and not is_date and not case.moves_with_outcome(column)
 
 
 def _is_same(codes: Integers, people: Integers) -> Flags:

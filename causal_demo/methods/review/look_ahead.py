@@ -5,7 +5,7 @@ import pandas as pd
 
 from causal_demo.arrays import Flags, Floats
 from causal_demo.methods.review.case import Case, Column, centred_within, unexplained
-from causal_demo.methods.review.finding import Choice, OpenQuestionError, ask
+from causal_demo.methods.review.finding import Choice, OpenQuestionError, ask, vouching
 from causal_demo.tables.labels import BLANK, quoted
 
 FEWEST_ROWS = 50
@@ -22,7 +22,7 @@ ECHO_SHARE = 0.7
 def review_look_ahead(case: Case) -> Case:
     if case.known.sum() < FEWEST_ROWS:
         return case
-    open_to_doubt = [c for c in case.covariates if not case.is_vouched_for(c.name)]
+    open_to_doubt = [c for c in case.covariates if not case.is_vouched_for(c.name, "timing")]
     for column in open_to_doubt:
         if evidence := holds_outcome(case, column):
             raise ask_when(column, evidence)
@@ -49,7 +49,7 @@ def ask_when(column: Column, evidence: str) -> OpenQuestionError:
         f"{evidence}. Was {quoted(name)} settled before the action? If not, holding it fixed hides "
         "the effect.",
         Choice("It came after, or includes the outcome", "covariates", name),
-        Choice("It was settled before", "as_is", name),
+        vouching("It was settled before", name, "timing"),
     )
 
 
@@ -115,8 +115,9 @@ def _is_echo(case: Case, column: Column) -> bool:
         return False
     knots = np.unique(np.quantile(outcome, np.arange(10) / 10))
     curve = np.maximum(outcome[:, None] - knots, 0) / outcome.std()
+    # In a small table, a true cause's tie can fade by luck once the outcome is held fixed.
     return (
-        tie_to_action(design, exposures, own) > 4
+        tie_to_action(design, exposures, own) > 12
         and tie_to_action(np.hstack([design, curve]), exposures, own) < 2.8
     )
 

@@ -58,7 +58,9 @@ def review_blank_confounders(case: Case) -> Case:
     for column in case.covariates:
         is_blank = column.values.isna().to_numpy()
         filled, blank = case.known & ~is_blank, case.known & is_blank
-        if min(filled.sum(), blank.sum()) < FEWEST_BLANK or case.is_vouched_for(column.name):
+        if min(filled.sum(), blank.sum()) < FEWEST_BLANK or case.is_vouched_for(
+            column.name, "form"
+        ):
             continue
         for exposure in case.exposures:
             known, error = _slope(case, exposure, filled)

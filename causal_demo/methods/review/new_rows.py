@@ -66,9 +66,14 @@ def read_new_rows(case: Case, study: Study, table: pd.DataFrame) -> NewRows:
         if name in names and len(table)
     )
     unlike = list(filter(None, compared))
-    is_alike = np.logical_and.reduce(
-        [is_included(table, case.question), *(~found.rows for found in unlike)]
-    )
+    if (is_out := ~is_included(table, case.question)).any():
+        columns = tuple(dict(case.question.only))
+        text = (
+            f"The study kept only some values of {some_of(columns)}. There is no advice for the "
+            f"{counted(int(is_out.sum()), 'row')} with another."
+        )
+        unlike.append(Unlike(is_out, Finding("unlike", "withheld", columns, text), False))
+    is_alike = np.logical_and.reduce([~is_out, *(~found.rows for found in unlike)])
     return NewRows(table.index, matrix, unlike, is_alike)
 
 

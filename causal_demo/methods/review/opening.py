@@ -3,13 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import get_args
 
 import numpy as np
 import pandas as pd
 
 from causal_demo.arrays import Flags
 from causal_demo.errors import DataError
-from causal_demo.methods.question import BLANK, Question
+from causal_demo.methods.question import BLANK, Doubt, Question
 from causal_demo.methods.review.case import Case
 from causal_demo.methods.review.covariates import CovariateReading, is_among, without
 from causal_demo.methods.review.finding import Choice, Finding, ask
@@ -31,13 +32,15 @@ def open_case(table: pd.DataFrame, question: Question) -> Case:
     case = Case(table, question, np.arange(len(table)))
     if question.only:
         case = _only(case)
+    # Blanks get their meaning before codes become blanks, which always mean "unknown".
+    case = _filled(case)
     for name, values in _by_column(question.missing).items():
         case = _blanked(case, name, values)
     if question.success is None:
         _ask_about_words(case, question.outcome)
     if question.control is None:
         _ask_about_words(case, question.treatment)
-    return _with_an_action(_filled(case))
+    return _with_an_action(case)
 
 
 def is_included(table: pd.DataFrame, question: Question) -> Flags:
@@ -63,6 +66,10 @@ def _in_the_tables_spelling(table: pd.DataFrame, question: Question) -> Question
     def if_given(name: str | None) -> str | None:
         return None if name is None else spelt(name)
 
+    def vouched(entry: str) -> str:
+        name, _, doubt = entry.rpartition("=")
+        return f"{spelt(name)}={doubt}" if name and doubt in get_args(Doubt) else spelt(entry)
+
     return replace(
         question,
         treatment=spelt(question.treatment),
@@ -74,7 +81,7 @@ def _in_the_tables_spelling(table: pd.DataFrame, question: Question) -> Question
         strata=if_given(question.strata),
         only=tuple((spelt(name), value) for name, value in question.only),
         missing=tuple((spelt(name), value) for name, value in question.missing),
-        as_is=tuple(map(spelt, question.as_is)),
+        as_is=tuple(map(vouched, question.as_is)),
     )
 
 
@@ -111,6 +118,9 @@ def _blanked(case: Case, name: str, values: tuple[object, ...]) -> Case:
     text = f"Read {some_of(values)} in {quoted(name)} as blank, in {count}."
     if name in case.question.covariates:
         reading = CovariateReading({**reading.blanks, name: values})
+    if name == case.question.outcome and not case.table[name].hasnans:
+        settled = replace(case.question, blank_is_zero=bool(case.question.blank_is_zero))
+        case = case.changed(question=settled)
     table = case.table.assign(**{name: column})
     return case.changed(Finding("missing", "mended", (name,), text), table=table, reading=reading)
 

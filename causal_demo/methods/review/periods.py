@@ -6,7 +6,7 @@ import pandas as pd
 from causal_demo.arrays import Array, Floats, Integers
 from causal_demo.methods.review.balance import imbalance
 from causal_demo.methods.review.case import Case, Column, crossed
-from causal_demo.methods.review.finding import Choice, Finding
+from causal_demo.methods.review.finding import Finding, vouching
 from causal_demo.tables.labels import quoted
 
 # A change of odds is a cut with a chi-squared above this. A false one costs only some precision.
@@ -23,7 +23,7 @@ def review_times(case: Case) -> Case:
         if (
             column.times is None
             or column.times.hasnans
-            or case.is_vouched_for(column.name)
+            or case.is_vouched_for(column.name, "timing")
             or not case.action.arms
         ):
             continue
@@ -33,7 +33,7 @@ def review_times(case: Case) -> Case:
         rows = np.bincount(cell, minlength=size).reshape(-1, arms)
         hits = np.bincount(cell, case.known & (case.outcome != 0), size).reshape(-1, arms)
         if found := _launch(case, column, rows) or _blackout(case, column, days, rows, hits):
-            choice = Choice("The action set that time", "as_is", column.name)
+            choice = vouching("The action set that time", column.name, "timing")
             return case.changed(Finding(found[0], "withheld", (column.name,), found[1], (choice,)))
     return case
 

@@ -73,7 +73,11 @@ def _cycles(case: Case, column: Column) -> list[str]:
 
 def _is_code(case: Case, column: Column, cycles: list[str]) -> bool:
     """Whether both the outcome and the action jump about from each value to the next."""
-    if case.question.randomized or column.numbers is None or case.is_vouched_for(column.name):
+    if (
+        case.question.randomized
+        or column.numbers is None
+        or case.is_vouched_for(column.name, "form")
+    ):
         return False
     is_time = column.times is not None and column.values.dtype.kind not in "iuf"
     values = (

@@ -5,7 +5,7 @@ from babel.numbers import list_currencies
 
 from causal_demo.arrays import Floats, Integers
 from causal_demo.methods.review.case import MOST_LEVELS, Case, Column
-from causal_demo.methods.review.finding import Choice, ask
+from causal_demo.methods.review.finding import Choice, ask, vouching
 from causal_demo.tables.labels import BLANK, quoted, read_labels, some_of
 from causal_demo.words import number
 
@@ -19,7 +19,7 @@ def ask_about_units(case: Case, name: str, values: Floats) -> None:
     sized = np.abs(np.nan_to_num(values)) > 0
     # Noise around zero is small without being in other units.
     is_positive = np.mean(values[sized] > 0) > 0.95
-    sizes, same = np.log(np.abs(values[sized])), Choice("It is all in one unit", "as_is", name)
+    sizes, same = np.log(np.abs(values[sized])), vouching("It is all in one unit", name, "units")
     for column in case.others:
         if not 2 <= column.levels <= MOST_LEVELS or column.times is not None:
             continue
@@ -115,7 +115,7 @@ def ask_about_slips(name: str, values: Floats) -> None:
             f"{quoted(name)} runs from {ordinary.min():,.6g} to {ordinary.max():,.6g}, except for "
             f"{shown}, which would outweigh every other row. Is that real?",
             Choice("It is a slip, a total or a bot", "missing", (name, tuple(map(plain, wild)))),
-            Choice("It is real", "as_is", name),
+            vouching("It is real", name, "slips"),
         )
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from causal_demo.methods.review.case import Case, Column, centred_within
-from causal_demo.methods.review.finding import Choice, Finding
+from causal_demo.methods.review.finding import Finding, vouching
 from causal_demo.tables.labels import quoted
 from causal_demo.words import number
 
@@ -26,14 +26,18 @@ def review_thresholds(case: Case) -> Case:
             "not a lottery, and no row has a like in the other group. Test on both sides of that "
             "line, or keep only the rows very close to it."
         )
-        choice = Choice("The action changed it", "as_is", column.name)
+        choice = vouching("The action changed it", column.name, "timing")
         return case.changed(Finding("threshold", "withheld", (column.name,), text, (choice,)))
     return case
 
 
 def _cut(case: Case, column: Column) -> float | None:
     """Where one arm's values end and the other's begin, if they meet without mixing."""
-    if column.numbers is None or column.times is not None or case.is_vouched_for(column.name):
+    if (
+        column.numbers is None
+        or column.times is not None
+        or case.is_vouched_for(column.name, "timing")
+    ):
         return None
     # A file sorted by arm and then by outcome has such a row number.
     if column.values.hasnans or (column.is_whole and column.levels == len(case.table)):

@@ -4,11 +4,12 @@ import re
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from causal_demo.arrays import Floats, Integers
 from causal_demo.methods.review.case import MOST_LEVELS, Case, Column
 from causal_demo.methods.review.covariates import without
-from causal_demo.methods.review.finding import Choice, Finding, ask
+from causal_demo.methods.review.finding import Choice, Finding, ask, vouching
 from causal_demo.methods.review.sizes import ask_about_slips, ask_about_units, plain
 from causal_demo.tables.labels import NO, YES, quoted, read_labels, some_of
 from causal_demo.tables.number_text import spelt_numbers, words_among_numbers
@@ -23,18 +24,47 @@ MOST_WORDS = 0.1
 
 
 def review_covariate_values(case: Case) -> Case:
-    """Text that holds times or numbers is read as such; words and codes among numbers, as blank."""
     for name in case.question.covariates:
-        column = case.column(name)
-        if column.is_category:
-            continue
-        if column.times is not None and column.values.dtype.kind not in "iuf":
-            reading = replace(case.reading, times=(*case.reading.times, name))
-            case = case.changed(table=case.table.assign(**{name: column.times}), reading=reading)
-        elif not case.is_vouched_for(name):
-            case = _as_numbers(_with_blanks(case, name, _words(column)), name)
-            case = _with_blanks(case, name, _codes(case.column(name).numbers))
-    return case
+        case = read_covariate(case, name)
+    question = case.question
+    named = {*question.covariates, question.cluster, question.strata}
+    # The other columns are evidence too, and a few codes must not hide what they show.
+    read = {c.name: _as_evidence(c) for c in case.others if c.name not in named}
+    changed = {name: values for name, values in read.items() if values is not None}
+    return case.changed(table=case.table.assign(**changed)) if changed else case
+
+
+def read_covariate(case: Case, name: str) -> Case:
+    """Text that holds times or numbers is read as such; words and codes among numbers, as blank."""
+    column = case.column(name)
+    if column.is_category or case.is_vouched_for(name, "labels"):
+        return case
+    if column.times is not None and column.values.dtype.kind not in "iuf":
+        reading = replace(case.reading, times=(*case.reading.times, name))
+        return case.changed(table=case.table.assign(**{name: column.times}), reading=reading)
+    case = _as_numbers(_with_blanks(case, name, _words(column)), name)
+    if case.is_vouched_for(name, "codes"):
+        return case
+    return _with_blanks(case, name, _codes(case.column(name).numbers))
+
+
+def _as_evidence(column: Column) -> pd.Series | None:
+    """Its measurements alone, if it holds them among words or codes or as text."""
+    if column.is_category or column.times is not None or column.levels < 3:
+        return None
+    if column.numbers is not None:
+        codes = _codes(column.numbers)
+        return without(column.values, codes) if codes else None
+    # The first rows show at once that most columns of text are no numbers.
+    if not words_among_numbers(column.values.head(50))[1] and not spelt_numbers(
+        column.values.head(50)
+    ):
+        return None
+    words, share = words_among_numbers(column.values)
+    if column.levels <= MOST_LEVELS or (len(words) > 1 and share > MOST_WORDS):
+        return None
+    spelt = spelt_numbers(without(column.values, tuple(words)) if words else column.values)
+    return None if spelt is None else spelt.values
 
 
 def _with_blanks(case: Case, name: str, odd: tuple[object, ...]) -> Case:
@@ -55,11 +85,11 @@ def _as_numbers(case: Case, name: str) -> Case:
     column = case.column(name)
     if column.numbers is not None or column.levels <= MOST_LEVELS:
         return case
-    if (numbers := spelt_numbers(column.values)) is None:
+    if (spelt := spelt_numbers(column.values)) is None:
         _ask_if_unusable(case, column)
         return case
-    reading = replace(case.reading, numbers=(*case.reading.numbers, name))
-    return case.changed(table=case.table.assign(**{name: numbers}), reading=reading)
+    reading = replace(case.reading, numbers={**case.reading.numbers, name: spelt.decimal})
+    return case.changed(table=case.table.assign(**{name: spelt.values}), reading=reading)
 
 
 def _ask_if_unusable(case: Case, column: Column) -> None:
@@ -83,9 +113,13 @@ def review_outcome_values(case: Case) -> Case:
     if not case.action.arms:
         measured[question.treatment] = case.action.values
     for name, values in measured.items():
-        if not case.is_vouched_for(name) and len(np.unique(values[~np.isnan(values)])) > 2:
+        if len(np.unique(values[~np.isnan(values)])) <= 2:
+            continue
+        if not case.is_vouched_for(name, "codes"):
             _ask_about_codes(name, values)
+        if not case.is_vouched_for(name, "units"):
             ask_about_units(case, name, values)
+        if not case.is_vouched_for(name, "slips"):
             ask_about_slips(name, values)
     return case.changed(_on_a_silent_control(case))
 
@@ -128,7 +162,11 @@ def _ask_about_blanks(case: Case) -> None:
 def _ask_about_third_answers(case: Case) -> None:
     """Beside a yes and a no, another label is not a no."""
     name = case.question.outcome
-    if case.question.success is None or case.is_vouched_for(name) or case.column(name).levels < 3:
+    if (
+        case.question.success is None
+        or case.is_vouched_for(name, "codes")
+        or case.column(name).levels < 3
+    ):
         return
     labels = read_labels(case.table[name])
     others = tuple(
@@ -145,7 +183,7 @@ def _ask_about_third_answers(case: Case) -> None:
             f"Besides a yes and a no, {quoted(name)} holds {some_of(others)}. Is the outcome "
             "unknown there?",
             Choice("It is unknown", "missing", (name, others)),
-            Choice("It counts as a no", "as_is", name),
+            vouching("It counts as a no", name, "codes"),
         )
 
 
@@ -161,7 +199,7 @@ def _words(column: Column) -> tuple[object, ...]:
             f"{some_of(words, most=3)}, so it cannot be held fixed as an amount. Write those as "
             "numbers, or say what to do.",
             Choice("Do without it", "covariates", column.name),
-            Choice("It holds labels", "as_is", column.name),
+            vouching("It holds labels", column.name, "labels"),
         )
     return tuple(words)
 
@@ -215,5 +253,5 @@ def _ask_about_codes(name: str, values: Floats) -> None:
         f"{quoted(name)} runs from {np.nanmin(rest):,.6g} to {np.nanmax(rest):,.6g}, except for "
         f"{some_of(codes)} in {counted(int(is_code.sum()), 'row')}. Is that a code for no answer?",
         Choice("It means no answer", "missing", (name, codes)),
-        Choice("It is a real value", "as_is", name),
+        vouching("It is a real value", name, "codes"),
     )

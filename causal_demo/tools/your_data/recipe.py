@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import shlex
 from collections.abc import Mapping
 from dataclasses import fields
@@ -11,12 +12,11 @@ from typing import Any
 from causal_demo.errors import DataError
 from causal_demo.methods.decisions.terms import Terms
 from causal_demo.methods.question import Question
+from causal_demo.methods.review.finding import PAIRED, as_pair
 from causal_demo.tables.files.options import Options
 from causal_demo.tables.labels import label_key
 from causal_demo.tables.suggestions import suggest_better
 from causal_demo.tools.your_data.source import Extras, Source
-
-_PAIRED = ("only", "missing")
 
 
 def command(source: Source, question: Question, extras: Extras, terms: Terms) -> str:
@@ -30,7 +30,7 @@ def command(source: Source, question: Question, extras: Extras, terms: Terms) ->
     if options.pop("blank_is_zero", None) is not None:
         options["blank_is_zero" if question.blank_is_zero else "blank_is_unknown"] = True
     repeated = [
-        (name, f"{column}={value}") for name in _PAIRED for column, value in options.pop(name, ())
+        (name, as_pair(column, value)) for name in PAIRED for column, value in options.pop(name, ())
     ]
     repeated += [("as_is", name) for name in options.pop("as_is", ())]
     options["margin"] = f"{terms.margin:.12g}" if terms.margin is not None else None
@@ -56,7 +56,7 @@ def read_flags(given: Mapping[str, Any]) -> tuple[Options, Question, Extras, Ter
     covariates = tuple(name.strip() for names in lists for name in names if name.strip())
     better = given["better"] or suggest_better(given["outcome"], given["success"])
     asked: dict[str, Any] = flags_of(Question) | {"covariates": covariates, "better": better}
-    asked |= {name: tuple(_pair(name, entry) for entry in given[name]) for name in _PAIRED}
+    asked |= {name: tuple(_pair(name, entry) for entry in given[name]) for name in PAIRED}
     costs: dict[str, float] = {}
     for entry in given["cost"]:
         arm, _, amount = entry.rpartition("=")
@@ -96,14 +96,14 @@ def python(source: Source, question: Question) -> str:
 
 
 def _pair(option: str, entry: str) -> tuple[str, str]:
-    column, equals, value = entry.rpartition("=")
-    if not equals:
+    column, *value = re.split(r"(?<!\\)=", entry, maxsplit=1)
+    if not value:
         raise DataError(f"--{option} takes COLUMN=VALUE, not “{entry}”.")
-    return column, value
+    return column.replace(r"\=", "="), value[0]
 
 
 def _as_argument(name: str, value: Any) -> object:
-    if name in _PAIRED:
+    if name in PAIRED:
         return {column: [v for c, v in value if c == column] for column, _ in value}
     return list(value) if isinstance(value, tuple) else value
 

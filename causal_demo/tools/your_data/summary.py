@@ -24,8 +24,8 @@ def summarise(source: Source, result: Analysis, extras: Extras, terms: Terms) ->
     """Plain values, fit for JSON. The checks that refit run only where their column is named."""
     effects = {}
     for arm, row in zip(result.arms, result.effects.to_dict("records"), strict=True):
-        checks = sentences.challenges(result, arm, extras, refit=False)
-        effects[str(arm)] = row | {
+        checks = sentences.challenges(result, arm, extras, refit=False) if result.trusted else {}
+        effects[str(arm)] = (row if result.trusted else dict.fromkeys(row)) | {
             "comparison": str(result.comparison(arm)),
             "verdict": str(sentences.answer(result, arm)),
             "checks": {question: str(verdict) for question, verdict in checks.items()},
@@ -80,7 +80,9 @@ def as_text(result: Analysis, found: dict[str, Any]) -> str:
         f"{label}: {count['kept']:,} rows kept, {count['left_out']:,} left out."
         for label, count in found["rows"].items()
     ]
-    return "\n\n".join([*paragraphs, "\n".join(["Notes", *map(_point, rows + found["notes"])])])
+    said = {doubt.text for doubt in result.doubts}
+    notes = [note for note in found["notes"] if note not in said]
+    return "\n\n".join([*paragraphs, "\n".join(["Notes", *map(_point, rows + notes)])])
 
 
 def _point(text: str) -> str:
