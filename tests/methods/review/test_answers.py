@@ -63,7 +63,8 @@ def test_once_mended_or_answered_the_truth_is_found_in_any_order_of_rows(build):
     assert_holds(result.effect(), traps.EFFECT)
     shuffled = answered(world.table.sample(frac=1, random_state=0), world.question)
     assert shuffled.effect().value == pytest.approx(result.effect().value, abs=1e-6)
-    assert len(result.contact_list(Terms(1))) == len(world.table)
+    copies = len(result.inputs.case.copies)
+    assert len(result.contact_list(Terms(1))) == len(world.table) - copies
     assert result.comparable(world.table).to_numpy().mean() > 0.9
 
 
