@@ -99,14 +99,6 @@ class Axis:
         """What a specification may depend on: all but a fitted axis's ends."""
         return replace(self, low=inf, high=-inf) if self.fits else self
 
-    @classmethod
-    def around(cls, title: str, values: Iterable[ArrayLike], format: str = ",~g") -> Self:
-        """A range that holds zero and all `values`. It moves with them, so it suits no drag."""
-        flat = np.concatenate([[0.0], *(np.ravel(part) for part in values)])
-        low, high = float(np.nanmin(flat)), float(np.nanmax(flat))
-        room = 0.08 * (high - low) or 1.0
-        return cls(title, low - room, high + room, format)
-
     def share(self, values: ArrayLike) -> Floats:
         """How far along the axis the values lie, from 0 to 1."""
         straighten = np.log if self.log else np.asarray

@@ -24,7 +24,7 @@ def memo(lesson: Lesson[S], settings: S, address: str, tab: Transcript) -> str:
         is_simulated=lesson.is_simulated,
         standfirst=view.standfirst,
         figures=Figures(view.headline(settings, result.figures)),
-        picture=view.picture(settings, settings),
+        picture=view.picture(settings),
         verdict=with_bold(result.verdict),
         standing=with_bold(standing) if standing != tab.verdict else "",
         more_pictures={} if has_result else view.memo_pictures(settings),

@@ -14,7 +14,7 @@ from causal_demo.lessons.memo import memo
 from causal_demo.lessons.tabs import LUCK
 from causal_demo.ui import elements
 from causal_demo.ui.elements import Card
-from causal_demo.ui.live.channel import MemoFile, settled
+from causal_demo.ui.live.channel import MemoFile
 from causal_demo.ui.live.controls import controls
 from causal_demo.ui.live.fast_updates import FrameSource
 from causal_demo.ui.live.layout import live_scene, memo_button, tabbed
@@ -38,7 +38,7 @@ def lesson_page(
         controls(settings, view.main_controls, more=more, presets=lesson.presets)
         # The chart leaves first: the figures above it may need further models.
         above = st.container()
-        elements.chart(view.picture(settings, settled(settings)))
+        elements.chart(view.picture(settings))
         result = lesson.run(settings)
         with above:
             elements.figures(view.headline(settings, result.figures))
@@ -65,11 +65,11 @@ def lesson_page(
 def scene_frames(lesson: Lesson[S]) -> FrameSource[S]:
     view = lesson.view()
 
-    def frame(settings: S, still: S) -> Frame:
+    def frame(settings: S, _: S) -> Frame:
         result = lesson.run(settings)
         figures = view.headline(settings, result.figures)
         diagram = elements.drawing_markup(view.diagram(settings)) if view.diagram else ""
-        return Frame([view.picture(settings, still)], result.verdict, figures, diagram)
+        return Frame([view.picture(settings)], result.verdict, figures, diagram)
 
     return FrameSource(lesson.name, lesson.defaults, frame)
 

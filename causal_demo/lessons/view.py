@@ -17,8 +17,7 @@ class View(Generic[S]):
     standfirst: str
     main_controls: Sequence[str]
     headline: Callable[[S, dict[str, float]], Sequence[Figure]]
-    # It also gets the settings from before the drag, for an axis that follows those.
-    picture: Callable[[S, S], Chart]
+    picture: Callable[[S], Chart]
     # One or two charts, by heading, for the memo of a page whose open tab has no result.
     memo_pictures: Callable[[S], Mapping[str, Chart]]
     # By the tab's name, for each tab that has sliders of its own.

@@ -33,7 +33,7 @@ VIEW = View(
     "list. What did A’s discount really add?",
     main_controls=["share", *MESSES, *BREAKERS],
     headline=headline,
-    picture=lambda settings, _: pictures.main_picture(settings),
+    picture=pictures.main_picture,
     tab_frames={"The logs": windows},
     controls_in_tabs=["cutoff", *UNIVERSE_CONTROLS],
     for_one_tab=["cutoff", *UNIVERSE_CONTROLS],

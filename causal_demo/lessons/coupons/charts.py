@@ -32,7 +32,7 @@ POLICY_ROLES: dict[str, Role] = {
     "best_possible": "truth",
 }
 COUPON = Axis("Coupon", 0, 15, "$,.0f", ticks=(0, 5, 10, 15))
-VALUE = Axis("Value per customer", -150, 500, "$,.0f")
+VALUE = Axis.fitted("Value per customer", "$,~f")
 
 
 def main_picture(settings: CouponSettings) -> Chart:
@@ -99,7 +99,7 @@ def spread_picture(settings: CouponSettings) -> Chart:
         )
     x, y = (
         Axis("A customer's value", 0, 2_000, "$,.0f"),
-        Axis("Customers who bring more", 0, 0.8, ".0%"),
+        Axis.fitted("Customers who bring more", "~%"),
     )
     return line_chart(
         lines, x, y, "The spread of customers' values under two policies.", height=262
@@ -113,7 +113,9 @@ def learners_picture(settings: CouponSettings, found: Figures) -> Chart:
     for learner, label in labels.items():
         share = share_of_gain(found, past.earns(models.causal_policy(past, learner)))
         bars.append(Bar(f"{learner}-learner: {label}", "causal", share, percent(share)))
-    return bar_chart(bars, Axis("Share of the possible gain", 0, 1, ".0%"), "Three causal models.")
+    return bar_chart(
+        bars, Axis.fitted("Share of the possible gain", "~%").holding(1), "Three causal models."
+    )
 
 
 def overlap_picture(seen: pd.DataFrame) -> Chart:
@@ -173,9 +175,7 @@ def experiment_picture(test: helping.Experiment) -> Chart:
     bars = [Bar("The truth", "truth", test.truth, money(test.truth))] + [
         Bar(label, role, e.value, money(e.value), e.low, e.high) for label, role, e in found
     ]
-    axis = Axis.around(
-        "Effect of a $5 coupon", [[test.truth], *([e.low, e.high] for *_, e in found)], "$,.0f"
-    )
+    axis = Axis.fitted("Effect of a $5 coupon", "$,~f")
     return bar_chart(bars, axis, "The effect of $5 in a randomised test, with 95% intervals.")
 
 
@@ -185,5 +185,5 @@ def luck_picture(worlds: pd.DataFrame) -> Chart:
         Strip(NAMES[name], POLICY_ROLES[name], gap, money(gap.mean(), signed=True))
         for name, gap in gaps.items()
     ]
-    axis = Axis.around("Per customer, against one coupon for all", gaps.values(), "+$,.0f")
+    axis = Axis.fitted("Per customer, against one coupon for all", "+$,~f")
     return strip_chart(strips, axis, "Each policy's lead over one coupon for all, in each world.")

@@ -36,7 +36,7 @@ VIEW = View(
         "show_truth",
     ],
     headline=headline,
-    picture=lambda settings, _: pictures.main_picture(settings),
+    picture=pictures.main_picture,
     memo_pictures=lambda settings: {
         "What each coupon brought": pictures.history_picture(settings),
         "What is left inside a band": pictures.flattening_picture(settings),

@@ -31,7 +31,7 @@ VIEW = View(
     f"{models.NEW_ITEMS:,} new items get a studio photo.",
     main_controls=["confounding", "hidden_effect", "cost", "model"],
     headline=headline,
-    picture=lambda settings, _: pictures.main_picture(settings),
+    picture=pictures.main_picture,
     tab_frames={"The fix": scored_remedies},
     controls_in_tabs=DIALS,
     for_one_tab=DIALS,

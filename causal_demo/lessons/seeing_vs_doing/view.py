@@ -44,7 +44,7 @@ VIEW = View(
         "diminishing_returns",
     ],
     headline=headline,
-    picture=lambda settings, _: pictures.main_picture(settings),
+    picture=pictures.main_picture,
     memo_pictures=four_models,
     slides=STEPS,
     diagram=pictures.compact_graph,

@@ -38,7 +38,7 @@ VIEW = View(
     "Models learn from a past test and two clues: spending and browsing.",
     main_controls=["budget", "cost", "rows", "alignment", "clarity"],
     headline=headline,
-    picture=lambda settings, _: pictures.main_picture(settings),
+    picture=pictures.main_picture,
     tab_frames={"The fix": toy_test},
     controls_in_tabs=["toy_size"],
     for_one_tab=["toy_size"],
