@@ -11,6 +11,7 @@ from causal_demo.lessons.coupons import LESSON, charts, helping, models, sentenc
 from causal_demo.lessons.memo import memo
 from causal_demo.methods.decisions.bands import band_table, cut_bands, flat_table
 from causal_demo.simulation.coupons import COUPONS, CouponWorld
+from causal_demo.ui.transcript import Transcript
 from causal_demo.words import money
 from tests.support import assert_centred_on, fresh_worlds, render, settings_to_try, words_on
 
@@ -183,7 +184,10 @@ def test_the_verdict_speaks_of_your_policy_once_it_is_set():
 
 def test_the_memo_has_your_policy_and_its_profit():
     settings = DEFAULTS.changed({"own_policy": "bands", "band_8": 10})
-    sheet, profit = memo(LESSON, settings, ""), money(models.figures(settings)["own"])
+    sheet, profit = (
+        memo(LESSON, settings, "", Transcript("Why")),
+        money(models.figures(settings)["own"]),
+    )
     assert f"Your policy earns {profit}" in sheet
     assert "Your policy: By band" in sheet
     assert "Band 8: $10" in sheet
