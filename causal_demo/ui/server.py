@@ -31,6 +31,8 @@ async def serving() -> AsyncIterator[None]:
     """For as long as the server runs: no outside request, and no upload on disk or left behind."""
     streamlit_internals.stop_address_lookup()
     streamlit_internals.keep_uploads_in_memory()
+    # So that a proxy finds their session, whatever has become of the cookies. See deploy/.
+    streamlit_internals.mark_uploads("X-Replica-Key", "replica")
     sweep = asyncio.create_task(privacy.see_visitors_out())
     yield
     sweep.cancel()

@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias, TypeVar
+from urllib.parse import urlencode
 
 import streamlit as st
 
@@ -102,6 +103,29 @@ def keep_uploads_in_memory() -> None:
     from starlette.formparsers import MultiPartParser
 
     MultiPartParser.spool_max_size = 2 * st.get_option("server.maxUploadSize") * 2**20
+
+
+def mark_uploads(header: str, parameter: str) -> None:
+    """If a session's connection came with `header`, its uploads repeat it in their address."""
+    from streamlit import runtime
+    from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
+    from streamlit.runtime.uploaded_file_manager import UploadFileUrlInfo
+
+    unmarked = MemoryUploadedFileManager.get_upload_urls
+
+    def marked(
+        self: MemoryUploadedFileManager, session_id: str, file_names: Sequence[str]
+    ) -> list[UploadFileUrlInfo]:
+        client = runtime.get_instance().get_client(session_id) if runtime.exists() else None
+        headers = client.client_context.headers if client and client.client_context else ()
+        value = next((value for name, value in headers if name.lower() == header.lower()), "")
+        query = f"?{urlencode({parameter: value})}" if value else ""
+        return [
+            urls._replace(upload_url=urls.upload_url + query, delete_url=urls.delete_url + query)
+            for urls in unmarked(self, session_id, file_names)
+        ]
+
+    MemoryUploadedFileManager.get_upload_urls = marked  # type: ignore[method-assign]
 
 
 def drop_upload(file_id: str) -> None:
