@@ -1,7 +1,8 @@
 """Rooms in which an audience votes, held in the memory of one process.
 
 A presenter is whoever holds the room's secret, and a member whoever holds one of its tickets. Both
-are random, and nothing else is known about either.
+are random, and nothing else is known about either. The presenter may have the slides open on
+several screens, which are tabs of one browser. Members follow the one that leads.
 """
 
 import secrets
@@ -24,6 +25,7 @@ HOUR = 3_600
 # A presenter's page calls every second, or every minute from a tab in the background.
 PRESENCE_SECONDS = 120
 POLLS_KEPT = 50
+SCREENS_KEPT = 20
 
 View = dict[str, Any]
 
@@ -76,6 +78,9 @@ class _Room:
     attended: float
     version: int = 0
     showing: Showing | None = None
+    leader: str | None = None
+    leader_heard: float = 0
+    screens: LRUCache[str, Showing] = field(default_factory=lambda: LRUCache(SCREENS_KEPT))
     tickets: set[str] = field(default_factory=set)
     polls: LRUCache[Hashable, _Poll] = field(default_factory=lambda: LRUCache(POLLS_KEPT))
 
@@ -91,6 +96,22 @@ class _Room:
 
     def has_secret(self, secret: str) -> bool:
         return secrets.compare_digest(self.secret.encode(), secret.encode())
+
+    def admits(self, ticket: str) -> bool:
+        """The secret serves as a ticket, so that a presenter can look in without being counted."""
+        return ticket in self.tickets or self.has_secret(ticket)
+
+    def follow_leader(self) -> None:
+        """Move to the leader's step. A reveal closes its poll, and going back reopens none."""
+        showing = self.screens.get(self.leader) if self.leader else None
+        if showing is None or showing == self.showing:
+            return
+        self.showing = showing
+        self.version += 1
+        if showing.step.question and showing.world not in self.polls:
+            self.polls[showing.world] = _Poll(self.version)
+        if poll := self.polls.get(showing.world):
+            poll.closed = showing.step.is_revealed or (poll.closed and bool(poll.votes))
 
     def tally(self) -> list[int]:
         if not (self.poll and self.showing and self.showing.step.question):
@@ -140,18 +161,27 @@ class Rooms:
             self._attend(code, secret)
             del self._rooms[tidy_code(code)]
 
-    def show(self, code: str, secret: str, showing: Showing) -> None:
-        """Move the room to a step. A reveal closes its poll, and going back does not reopen it."""
+    def show(self, code: str, secret: str, screen: str, showing: Showing) -> None:
+        """Note what a screen shows. If it leads, the room moves there."""
         with self._lock:
             room = self._attend(code, secret)
-            if showing == room.showing:
-                return
-            room.showing = showing
-            room.version += 1
-            if showing.step.question and showing.world not in room.polls:
-                room.polls[showing.world] = _Poll(room.version)
-            if poll := room.polls.get(showing.world):
-                poll.closed = showing.step.is_revealed or (poll.closed and bool(poll.votes))
+            room.screens[screen] = showing
+            room.follow_leader()
+
+    def lead(self, code: str, secret: str, screen: str, *, insist: bool = False) -> None:
+        """Have the room follow this screen. Unless it insists, a leader that is there stays."""
+        with self._lock:
+            room, now = self._attend(code, secret), self._clock()
+            if insist or room.leader is None or now - room.leader_heard >= PRESENCE_SECONDS:
+                room.leader, room.leader_heard = screen, now
+                room.follow_leader()
+
+    def leave(self, code: str, secret: str, screen: str) -> None:
+        """A screen has gone. If it led, the room stays at its step until another asks to lead."""
+        with self._lock:
+            room = self._attend(code, secret)
+            if screen == room.leader:
+                room.leader = None
 
     def vote_again(self, code: str, secret: str) -> None:
         """Throw away the votes on the question that is being asked, and open it afresh."""
@@ -161,11 +191,15 @@ class Rooms:
                 room.version += 1
                 room.polls[room.showing.world] = _Poll(room.version)
 
-    def presenter_view(self, code: str, secret: str) -> View:
+    def presenter_view(self, code: str, secret: str, screen: str = "") -> View:
         with self._lock:
             room = self._attend(code, secret)
+            if screen == room.leader:
+                room.leader_heard = self._clock()
             return {
-                "members": len(room.tickets),
+                # A presenter who tries a vote counts on that question alone.
+                "members": len(room.tickets.union(room.poll.votes if room.poll else ())),
+                "leads": screen == room.leader,
                 "poll": room.poll and room.poll.number,
                 "tally": room.tally(),
                 "closed": bool(room.poll and room.poll.closed),
@@ -176,7 +210,7 @@ class Rooms:
         """A ticket to the room: the one given, if it is this room's, or else a new one."""
         with self._lock:
             room = self._find(code)
-            if ticket not in room.tickets:
+            if not room.admits(ticket):
                 if len(room.tickets) >= self.limits.members:
                     raise DataError("This room is full. Follow on the big screen.")
                 ticket = secrets.token_urlsafe(12)
@@ -223,12 +257,15 @@ class Rooms:
         """Whether the room's presenter is there, and has yet to reveal the answer."""
         with self._lock:
             room = self._live(code)
-            if room is None or room.is_revealed:
+            if room is None or room.showing is None or room.is_revealed:
                 return False
             return self._clock() - room.attended < PRESENCE_SECONDS
 
     def _is_live(self, room: _Room) -> bool:
-        idle_until = room.attended + self.limits.idle_seconds
+        # A room whose slides never arrived, as where cookies are refused, soon frees its place.
+        idle_until = room.attended + (
+            self.limits.idle_seconds if room.screens else PRESENCE_SECONDS
+        )
         return self._clock() < min(idle_until, room.opened + self.limits.life_seconds)
 
     def _live(self, code: str) -> _Room | None:
@@ -244,7 +281,7 @@ class Rooms:
 
     def _enter(self, code: str, ticket: str) -> _Room:
         room = self._find(code)
-        if ticket not in room.tickets:
+        if not room.admits(ticket):
             raise NotAllowedError("You are not in this room. Allow cookies, then join again.")
         return room
 

@@ -43,6 +43,7 @@ def room_routes() -> list[Route]:
     base = base_path()
     reads = {"view": _view, "tally": _tally}
     writes = {"open": _open, "close": _close, "again": _again, "join": _join, "vote": _vote}
+    writes |= {"lead": _lead, "leave": _leave}
     return [
         Route(f"{base}/join", _phone_page),
         *(
@@ -102,7 +103,20 @@ def _again(request: Request, code: str) -> Response:
 
 
 def _tally(request: Request, code: str) -> Response:
-    return JSONResponse(ROOMS.presenter_view(code, secret_in(request.cookies, code)))
+    secret = secret_in(request.cookies, code)
+    return JSONResponse(ROOMS.presenter_view(code, secret, _screen(request)))
+
+
+def _lead(request: Request, code: str) -> Response:
+    secret = secret_in(request.cookies, code)
+    is_new = ROOMS.presenter_view(code, secret)["place"] is None
+    ROOMS.lead(code, secret, _screen(request), insist=request.query_params.get("insist") == "true")
+    return JSONResponse(ROOMS.presenter_view(code, secret, _screen(request)) | {"isNew": is_new})
+
+
+def _leave(request: Request, code: str) -> Response:
+    ROOMS.leave(code, secret_in(request.cookies, code), _screen(request))
+    return JSONResponse({})
 
 
 def _join(request: Request, code: str) -> Response:
@@ -110,6 +124,7 @@ def _join(request: Request, code: str) -> Response:
     view, secret = ROOMS.member_view(code, ticket) or {}, secret_in(request.cookies, code)
     if ROOMS.is_presenter(code, secret):
         view["place"] = ROOMS.presenter_view(code, secret)["place"]
+        return _admit(request, JSONResponse(view), code, "presenter", secret)
     return _admit(request, JSONResponse(view), code, "member", ticket)
 
 
@@ -125,7 +140,12 @@ def _vote(request: Request, code: str) -> Response:
 
 
 def _ticket(request: Request, code: str) -> str:
-    return request.cookies.get(f"member_{code}", "")
+    secret = secret_in(request.cookies, code)
+    return secret if ROOMS.is_presenter(code, secret) else request.cookies.get(f"member_{code}", "")
+
+
+def _screen(request: Request) -> str:
+    return request.query_params.get("screen", "")
 
 
 def _whole(request: Request, name: str) -> int:

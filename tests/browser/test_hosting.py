@@ -19,8 +19,13 @@ def test_after_a_restart_a_visitor_has_the_same_picture_and_can_go_on(browser):
             slider(page, name).press("End")
             settle(page)
         before = page.locator(".figures").inner_text()
+        slides = page.context.new_page()
+        slides.goto(f"{url}/{MARKETING}&step=2")
+        open_room(slides)
     app = page.get_by_test_id("stApp")
     expect(app).not_to_have_attribute("data-test-connection-state", "CONNECTED")
+    expect(slides.locator(".turnout img")).to_have_count(0)
+    slides.keyboard.press("PageDown")
     page.get_by_role("button", name="Download a one-page memo").click()
     with dashboard(port=port), page.expect_download(timeout=90_000) as memo:
         expect(app).to_have_attribute("data-test-connection-state", "CONNECTED", timeout=90_000)
@@ -29,23 +34,28 @@ def test_after_a_restart_a_visitor_has_the_same_picture_and_can_go_on(browser):
         assert page.locator(".figures").inner_text() == before
         slider(page, "visits_to_sales").press("Home")
         expect(page.locator(".figure.role-truth .value")).to_have_text("−$10,000")
+        expect(slides.locator("h1")).to_contain_text("Sales rise by", timeout=90_000)
+        expect(slides.locator(".bar")).to_contain_text("no longer open.3 of 5")
+        expect(slides.locator("img[alt^=QR]:visible")).to_have_count(0)
     page.context.close()
 
 
-@contextmanager
-def proxy(folder, replicas):
-    nginx = shutil.which("nginx") or unavailable("No nginx on PATH.")
-    port, site = free_port(), (ROOT / "deploy" / "nginx.conf").read_text()
+def shipped_site(replicas):
+    site = (ROOT / "deploy" / "nginx.conf").read_text()
     for usual, replica in zip(("8501", "8502"), replicas, strict=True):
         site = site.replace(f"127.0.0.1:{usual};", f"{replica.removeprefix('http://')};")
+    return f"{site} log_format route '$replica_key $upstream_addr'; access_log routes.log route;"
+
+
+@contextmanager
+def proxy(folder, site):
+    """nginx, serving `site` on a loopback port in place of 8080."""
+    nginx, port = shutil.which("nginx") or unavailable("No nginx on PATH."), free_port()
     site = site.replace("listen 8080", f"listen 127.0.0.1:{port}")
     scratch = "".join(
         f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
     )
-    log = "log_format route '$replica_key $upstream_addr'; access_log routes.log route;"
-    (folder / "nginx.conf").write_text(
-        f"pid nginx.pid; events {{}} http {{ {scratch} {site} {log} }}"
-    )
+    (folder / "nginx.conf").write_text(f"pid nginx.pid; events {{}} http {{ {scratch} {site} }}")
     command = [nginx, "-p", folder, "-c", "nginx.conf", "-e", "errors.log"]
     subprocess.run(command, check=True)
     try:
@@ -54,8 +64,20 @@ def proxy(folder, replicas):
         subprocess.run([*command, "-s", "stop"], check=True)
 
 
+def uploads_outlast_other_rooms(browser, site):
+    """Joining a room in another tab sets this cookie. Of many codes, some name each replica."""
+    page = browser.new_page()
+    page.goto(f"{site}/homework")
+    for number in range(8):
+        page.context.add_cookies([{"name": "room", "value": f"ROOM{number}", "url": site}])
+        file = {"name": f"{number}.txt", "mimeType": "text/plain", "buffer": b"007"}
+        with page.expect_response(lambda response: response.request.method == "PUT") as upload:
+            page.locator("input[type=file]").set_input_files(file)
+        assert upload.value.ok
+
+
 def test_visitors_spread_over_replicas_and_a_room_stays_on_one(browser, tmp_path):
-    with dashboard() as one, dashboard() as two, proxy(tmp_path, [one, two]) as site:
+    with dashboard() as one, dashboard() as two, proxy(tmp_path, shipped_site([one, two])) as site:
         presenter = visit(browser, f"{site}/{MARKETING}")
         link = open_room(presenter)
         press(presenter, "PageDown")
@@ -68,6 +90,9 @@ def test_visitors_spread_over_replicas_and_a_room_stays_on_one(browser, tmp_path
         for _ in range(25):
             with browser.new_context() as stranger:
                 assert stranger.request.get(health).ok
+        uploads_outlast_other_rooms(browser, site)
+        long_link = f"{site}/graph-lab?graph={'a' * 30_000}".replace(CLASSROOM_HOST, "127.0.0.1")
+        assert presenter.request.get(long_link, headers={"Referer": long_link}).ok
         for context in browser.contexts:
             context.close()
     routes = {tuple(line.split()) for line in (tmp_path / "routes.log").read_text().splitlines()}

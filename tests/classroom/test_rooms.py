@@ -40,9 +40,17 @@ class Class:
         self.rooms = Rooms(Limits(**limits), self.clock)
         self.secret = self.rooms.open(CODE)
         self.show("question")
+        self.lead("projector")
 
-    def show(self, *args, **options):
-        self.rooms.show(CODE, self.secret, showing(*args, **options))
+    def show(self, *args, screen="projector", **options):
+        self.rooms.show(CODE, self.secret, screen, showing(*args, **options))
+
+    def lead(self, screen, **options):
+        self.rooms.lead(CODE, self.secret, screen, **options)
+
+    @property
+    def step(self):
+        return self.view(self.secret)["kind"]
 
     def view(self, ticket):
         return self.rooms.member_view(CODE, ticket)
@@ -136,11 +144,63 @@ def test_only_the_secret_moves_restarts_or_closes_a_room():
     for guess in ("", CODE, ticket, other, "é"):
         assert not room.rooms.is_presenter(CODE, guess)
         with pytest.raises(NotAllowedError):
-            room.rooms.show(CODE, guess, showing("reveal"))
+            room.rooms.show(CODE, guess, "projector", showing("reveal"))
+        for act in (room.rooms.lead, room.rooms.leave):
+            with pytest.raises(NotAllowedError):
+                act(CODE, guess, "projector")
         for act in (room.rooms.vote_again, room.rooms.close, room.rooms.presenter_view):
             with pytest.raises(NotAllowedError):
                 act(CODE, guess)
     assert room.tally == [1, 0]
+
+
+def test_a_presenter_who_looks_in_is_no_member_and_counts_only_where_they_vote():
+    room = Class()
+    room.vote(0)
+    room.rooms.join(CODE, room.secret)
+
+    def members():
+        return room.rooms.presenter_view(CODE, room.secret)["members"]
+
+    assert members() == 1
+    room.vote(1, room.secret)
+    assert (members(), room.tally) == (2, [1, 1])
+    room.show("question", "another")
+    assert members() == 1
+
+
+def test_a_second_screen_moves_nothing_until_it_insists():
+    room = Class()
+    room.show("reveal", screen="laptop")
+    room.lead("laptop")
+    room.rooms.leave(CODE, room.secret, "laptop")
+    room.lead("laptop")
+    room.vote(0)
+    assert room.step == "question"
+    room.lead("laptop", insist=True)
+    room.show("situation")
+    assert room.step == "reveal"
+
+
+@pytest.mark.parametrize("fate", ["stays", "leaves", "falls silent"])
+def test_a_new_screen_leads_once_the_last_has_gone(fate):
+    room = Class()
+    room.clock.now += 300
+    if fate != "falls silent":
+        room.rooms.presenter_view(CODE, room.secret, "projector")
+    if fate == "leaves":
+        room.rooms.leave(CODE, room.secret, "projector")
+    room.show("situation", screen="bookmark")
+    room.lead("bookmark")
+    assert room.step == ("question" if fate == "stays" else "situation")
+
+
+def test_a_room_whose_slides_never_arrive_holds_nobody_back_and_soon_ends():
+    room = Class()
+    room.rooms.open("CCCCC")
+    assert not room.rooms.is_guessing("CCCCC")
+    room.clock.now += 300
+    assert (room.rooms.is_open(CODE), room.rooms.is_open("CCCCC")) == (True, False)
 
 
 def test_a_ticket_is_good_for_its_own_room_only():

@@ -13,7 +13,7 @@ const counted = (count, noun) => `${count.toLocaleString("en-US")} ${noun}${coun
 const total = (tally) => tally.reduce((sum, count) => sum + count, 0);
 
 // Resolves to { status, body }. Status 0 means that the room's server did not answer.
-async function callRoom(method, action, query) {
+async function callRoom(method, action, query, options) {
   // Safari before 16 has no timeout of its own.
   const patience = new AbortController();
   setTimeout(() => patience.abort(), 10_000);
@@ -22,6 +22,7 @@ async function callRoom(method, action, query) {
       method,
       headers: { "X-Requested-With": "causal-demo" },
       signal: patience.signal,
+      ...options,
     });
     return { status: response.status, body: response.status === 204 ? null : await response.json() };
   } catch {

@@ -28,10 +28,15 @@ def presents(code: str) -> bool:
     return ROOMS.is_presenter(code, secret_in(st.context.cookies, code))
 
 
+def current_room() -> str:
+    """The room in the address or, as after a bookmark, the open one that this browser presents."""
+    named, own = room_in_address(), _room_in_cookie()
+    return own if presents(own) and not ROOMS.is_open(named) else named
+
+
 def link_to(path: str, settings: Settings | None = None, **query: object) -> str:
-    """A relative link that keeps the settings, and the room: the address's, or the presenter's."""
-    own = _room_in_cookie()
-    given = {**query, "room": room_in_address() or (own if presents(own) else "")}
+    """A relative link that keeps the settings, and the room."""
+    given = {**query, "room": current_room()}
     kept = {name: value for name, value in given.items() if value}
     return f"./{path}?{urlencode(kept | (settings.changes() if settings else {}))}".rstrip("?")
 

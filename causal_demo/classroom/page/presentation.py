@@ -2,6 +2,7 @@
 
 from dataclasses import asdict
 from typing import Any
+from uuid import uuid4
 
 import segno
 import streamlit as st
@@ -9,27 +10,27 @@ import streamlit as st
 from causal_demo.classroom.address import invitation
 from causal_demo.classroom.decks import DECKS, TITLES, WORKSHOP, slide_frames
 from causal_demo.classroom.page.membership import (
+    current_room,
     link_to,
     presentation_link,
     presents,
-    room_in_address,
 )
 from causal_demo.classroom.rooms import CODE_ALPHABET, CODE_LENGTH, NoRoomError, Showing
 from causal_demo.classroom.routes import ROOMS, classroom_asset, secret_in
 from causal_demo.lessons.slides import LABELS, Step, Steps
 from causal_demo.settings import Settings
-from causal_demo.ui import elements, heavy, streamlit_internals
+from causal_demo.ui import elements, heavy, live, streamlit_internals
 from causal_demo.ui.live.channel import answer_request, read_request
 from causal_demo.ui.live.controls import controls
 from causal_demo.ui.live.layout import live_scene
-from causal_demo.ui.style import add_style
+from causal_demo.ui.style import add_style, asset
 
 _PROXY_HEADERS = ("X-Forwarded-For", "X-Forwarded-Proto", "X-Real-Ip", "Forwarded")
 
 
 def present(name: str) -> None:
     """Draw the step that the address names. If this browser opened the room, the room follows."""
-    steps, code = DECKS[name], room_in_address()
+    steps, code = DECKS[name], current_room()
     place = _place(steps)
     kind = steps.kinds[place - 1]
     room = _invitation(code) if presents(code) else None
@@ -42,7 +43,8 @@ def present(name: str) -> None:
             more = ["seed"] if step.is_revealed else []
             controls(settings, step.controls, more=more, presets=presets)
         elif step.question:
-            _ballot(step, room, _show(steps, place, settings) if room else None)
+            votes = _show(steps, place, settings) if room else None
+            _ballot(step, room, votes, presentation_link(name, settings, place))
         else:
             with st.container(key="points"):
                 for point in step.words:
@@ -58,7 +60,6 @@ def present(name: str) -> None:
     add_style(classroom_asset("slides.css"))
     settings = read_request(steps.defaults).settings
     with st.container(key="slides"):
-        _bar(steps, place, settings, room)
         # Only a panel keeps the server and the address in step, and most steps show none.
         controls(settings, [], key="unseen")
         # A title can quote a model, so it waits its turn like any other fit.
@@ -69,6 +70,8 @@ def present(name: str) -> None:
             if room:
                 _show(steps, place, request.settings)
             answer_request(request)
+        # Last, so that the bar names a step only once its slide is there.
+        _bar(steps, place, settings, room)
 
 
 def _place(steps: Steps[Any]) -> int:
@@ -79,8 +82,8 @@ def _place(steps: Steps[Any]) -> int:
 
 
 def _show(steps: Steps[Any], place: int, settings: Settings) -> dict[str, Any] | None:
-    """Bring the room to this step, and return its tally."""
-    code = room_in_address()
+    """Tell the room of this screen's step, and return its tally."""
+    code = current_room()
     secret = secret_in(st.context.cookies, code)
     showing = Showing(
         steps.step(steps.kinds[place - 1], settings),
@@ -89,10 +92,16 @@ def _show(steps: Steps[Any], place: int, settings: Settings) -> dict[str, Any] |
         presentation_link(steps.name, settings, place),
     )
     try:
-        ROOMS.show(code, secret, showing)
-        return ROOMS.presenter_view(code, secret)
+        ROOMS.show(code, secret, _screen(), showing)
+        return ROOMS.presenter_view(code, secret, _screen())
     except NoRoomError:
         return None
+
+
+def _screen() -> str:
+    """What the room calls this tab."""
+    screen: str = st.session_state.setdefault("screen", uuid4().hex)
+    return screen
 
 
 def _exploration(steps: Steps[Any], settings: Settings) -> str:
@@ -113,22 +122,25 @@ def _invitation(code: str) -> dict[str, str]:
     return asdict(found) | {"code": code, "qr": qr}
 
 
-def _ballot(step: Step, room: dict[str, str] | None, votes: dict[str, Any] | None) -> None:
+def _ballot(
+    step: Step, room: dict[str, str] | None, votes: dict[str, Any] | None, place: str
+) -> None:
     ballot = st.components.v2.component(
         "causal_demo_ballot",
         css=classroom_asset("ballot.css"),
-        js=classroom_asset("room.js", "tally.js"),
+        js=asset(live.__file__, "dom.js") + classroom_asset("room.js", "tally.js"),
     )
-    ballot(key="ballot", data={"step": asdict(step), "room": room, "votes": votes})
+    ballot(key="ballot", data={"step": asdict(step), "room": room, "votes": votes, "place": place})
 
 
 def _bar(steps: Steps[Any], place: int, settings: Settings, room: dict[str, str] | None) -> None:
-    code = room_in_address()
+    code = current_room()
     is_guest = not room and ROOMS.is_open(code)
     bar = st.components.v2.component(
         "causal_demo_bar",
         css=classroom_asset("bar.css"),
-        js=streamlit_internals.SCRIPT + classroom_asset("room.js", "bar.js"),
+        js=streamlit_internals.SCRIPT
+        + classroom_asset("room.js", "clicker.js", "room_corner.js", "bar.js"),
     )
     is_workshop = steps.name == WORKSHOP
     leave = (
@@ -152,7 +164,8 @@ def _bar(steps: Steps[Any], place: int, settings: Settings, room: dict[str, str]
         "question": question,
         "sequel": sequel and (sequel.words, link_to(sequel.path, sequel.settings)),
         "room": room,
-        "guest": link_to("join") if is_guest else None,
+        "screen": _screen(),
+        "guest": {"code": code, "link": link_to("join")} if is_guest else None,
         "ended": bool(code) and not room and not is_guest,
         "alphabet": CODE_ALPHABET,
         "codeLength": CODE_LENGTH,
