@@ -225,19 +225,19 @@ def _differs(case: Case, gap: _Gap) -> str:
         or (column.numbers is None and column.levels > MOST_LEVELS)
     ):
         return f"{name} differs with {quoted(case.question.treatment)} by more than chance"
-    if column.numbers is not None and column.levels > 2 and not column.values.hasnans:
-        means = np.bincount(case.group, column.numbers) / np.bincount(case.group)
-        high, low = (
-            f"{number(means[k], decimals_for(np.ptp(means)))} in {quoted(labels[k])}"
-            for k in (means.argmax(), means.argmin())
-        )
-        return f"{name} averages {high} but {low}"
     counts = bins_by_arms(case, gap.bins)
     shares = counts / counts.sum(axis=0).clip(1)
     # Of two levels with the same gap, the one that names who is short is the more telling.
     short = shares.max(axis=1) - shares[:, counts.sum(axis=0).argmin()]
     level = int((np.ptp(shares, axis=1) + 1e-6 * short).argmax())
     value = column.values.iloc[int(np.argmax(gap.bins == level))]
+    if column.numbers is not None and column.levels > 2 and not pd.isna(value):
+        means = pd.Series(column.numbers).groupby(case.group).mean().fillna(0).to_numpy()
+        high, low = (
+            f"{number(means[k], decimals_for(np.ptp(means)))} in {quoted(labels[k])}"
+            for k in (means.argmax(), means.argmin())
+        )
+        return f"{name} averages {high} but {low}"
     high, low = (
         f"{percent(shares[level, k])} of {quoted(labels[k])}"
         for k in (shares[level].argmax(), shares[level].argmin())
