@@ -234,7 +234,7 @@ def _differs(case: Case, gap: _Gap) -> str:
     if column.numbers is not None and column.levels > 2 and not pd.isna(value):
         means = pd.Series(column.numbers).groupby(case.group).mean().fillna(0).to_numpy()
         high, low = (
-            f"{number(means[k], decimals_for(np.ptp(means)))} in {quoted(labels[k])}"
+            f"{number(means[k], decimals_for(float(np.ptp(means))))} in {quoted(labels[k])}"
             for k in (means.argmax(), means.argmin())
         )
         return f"{name} averages {high} but {low}"
