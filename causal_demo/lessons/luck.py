@@ -26,7 +26,8 @@ class Gap:
 
     @classmethod
     def between(cls, value: float, truth: float, decimals: int, *, bias: float) -> Self:
-        return cls(shown_gap(value, truth, decimals), round(bias, decimals))
+        # The inner rounding keeps 45.00000000001 from parting ways with 45.
+        return cls(shown_gap(value, truth, decimals), round(round(bias, 9), decimals))
 
     @property
     def is_bias(self) -> bool:

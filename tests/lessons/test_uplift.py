@@ -34,7 +34,7 @@ def test_the_smaller_the_test_the_less_of_the_gain_survives():
 def test_any_small_test_has_a_verdict_that_says_what_survives(rows):
     for seed in range(25):
         result = run_lesson(NAME, rows=rows, seed=seed)
-        random, _, uplift, best = (result.figures[name] for name in models.RANKINGS)
+        random, _, uplift, best = (round(result.figures[name], -1) for name in models.RANKINGS)
         said = re.search(r"keeps \*\*(.+?)%?\*\*", result.verdict)[1].replace("none", "0")
         assert float(said) == pytest.approx(
             max(100 * (uplift - random) / (best - random), 0), abs=0.5

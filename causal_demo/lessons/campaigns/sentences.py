@@ -67,7 +67,7 @@ def _verdict_on_the_figures(settings: CampaignSettings, found: Figures) -> str:
     interval = _interval(settings, found["low"], found["high"], truth, 2)
     if is_partial(found):
         cause = "Everyone in the UK got A" if settings.hard_rule else "Some nearly always got A"
-        left_out = percent(1 - round(found["compared"], 2))
+        left_out = percent(1 - round(100 * found["compared"]) / 100)
         return (
             f"{cause}, so for {left_out} of users **no comparison exists, and the model says "
             f"so**. It answers only for the rest, where its interval {interval}."

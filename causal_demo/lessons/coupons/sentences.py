@@ -7,6 +7,7 @@ from causal_demo.lessons.coupons import models
 from causal_demo.lessons.coupons.helping import Experiment
 from causal_demo.lessons.coupons.settings import CouponSettings
 from causal_demo.lessons.lesson import Figures
+from causal_demo.lessons.luck import holds_as_shown, why_missed
 from causal_demo.simulation.coupons import COUPONS
 from causal_demo.words import counted, listed, money, percent, shown_gap
 
@@ -26,7 +27,7 @@ def lead(found: Figures, name: str, over: str = "flat") -> int:
 
 
 def share_of_gain(found: Figures, earnings: float) -> float:
-    return (earnings - found["flat"]) / (found["best_possible"] - found["flat"])
+    return shown_gap(earnings, found["flat"]) / shown_gap(found["best_possible"], found["flat"])
 
 
 def verdict(settings: CouponSettings, found: Figures) -> str:
@@ -135,11 +136,13 @@ def overlap_verdict(seen: pd.DataFrame) -> str:
 def experiment_verdict(test: Experiment) -> str:
     change = round(test.blind_bands.half_width / test.no_bands.half_width - 1, 2)
     width = f"{percent(abs(change))} {'narrower' if change < 0 else 'wider'} than"
+    blind = (test.blind_bands.low, test.blind_bands.high, test.truth)
+    miss = f" The blind bands’ interval misses the truth, {why_missed(*blind)}."
     return (
         f"The true effect is {money(test.truth)}. Bands that are blind to the coupon find "
         f"**{money(test.blind_bands.value)}**, with an interval "
         f"{width if change else 'as wide as'} without bands. Bands that see it find "
-        f"**{money(test.seeing_bands.value)}**."
+        f"**{money(test.seeing_bands.value)}**.{'' if holds_as_shown(*blind, 0) else miss}"
     )
 
 

@@ -25,6 +25,8 @@ def dollars(profit: float, *, signed: bool = True) -> str:
 
 
 def verdict(settings: UpliftSettings, figures: Figures) -> str:
+    # Rankings win and lose by their profits as written.
+    figures = figures | {name: round(figures[name], -1) for name in models.RANKINGS}
     random, best = figures["random"], figures["best_possible"]
     advice = (
         f"At its best, a perfect model contacts {percent(figures['best_share'])} and earns "
@@ -35,9 +37,9 @@ def verdict(settings: UpliftSettings, figures: Figures) -> str:
     if round(models.CUSTOMERS * settings.budget) in (0, models.CUSTOMERS):
         who = "everybody" if settings.budget > 0.5 else "nobody"
         return f"**When you contact {who}, the ranking makes no difference.** {advice}"
-    if best - random < NEGLIGIBLE:
+    if best <= random:
         why = (
-            f"At this budget and margin, even the best one adds less than {money(NEGLIGIBLE)}."
+            f"At this budget and margin, even the best one adds less than {money(2 * NEGLIGIBLE)}."
             if settings.clarity
             else "The data says nothing about whom a contact would move, and no model can make up "
             "for that."

@@ -14,6 +14,8 @@ from causal_demo.simulation.uplift import UpliftWorld
 from causal_demo.tools.your_data.source import Extras
 
 ROWS = 20_000
+# World 0 errs more than 19 in 20 do. This one has the median error of worlds 0 to 20.
+EMAIL_WORLD = 13
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,7 @@ def _with_ids(table: pd.DataFrame, name: str) -> pd.DataFrame:
 
 
 def _email_test() -> pd.DataFrame:
-    table = UpliftWorld().model().sample(ROWS).round(3)
+    table = UpliftWorld().model().sample(ROWS, EMAIL_WORLD).round(3)
     labels = {
         "contacted": table["contacted"].map({0: "holdout", 1: "email"}),
         "bought": table["bought"].map({0: "no", 1: "yes"}),

@@ -101,8 +101,10 @@ def answer(
 def against_the_truth(effect: Estimate, truth: float, units: Units) -> Verdict:
     lead = f"The truth is {units(truth)}."
     low, high, truth = (units.scale * value for value in (effect.low, effect.high, truth))
-    if holds_as_shown(low, high, truth, units.decimals):
+    if low <= truth <= high:
         return Verdict(lead, "The interval holds it.")
+    if holds_as_shown(low, high, truth, units.decimals):
+        return Verdict(lead, f"The interval misses it by a hair, {why_missed(low, high, truth)}.")
     advice = "A miss this narrow is no proof of bias."
     if is_far(low, high, truth):
         advice = "Suspect bias: check that you hold fixed whatever steered the action."

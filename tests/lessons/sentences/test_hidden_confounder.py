@@ -33,9 +33,9 @@ def screen_of(settings):
         number_in(figure.value) for figure in LESSON.view().headline(settings, found)
     )
     bias, photos = settings.confounding * settings.hidden_effect, 5_000 * found["share_treated"]
-    is_bias = outweighs_noise(round(bias * photos, -1), promised - delivered)
+    is_bias = outweighs_noise(round(round(bias * photos, 9), -1), promised - delivered)
     if promised == delivered and abs(bias * photos) <= 5:
-        is_bias = outweighs_noise(round(bias, 2), round(found["bias"], 2))
+        is_bias = outweighs_noise(round(round(bias, 9), 2), round(found["bias"], 2))
     return Screen(
         settings=settings,
         promised=promised,

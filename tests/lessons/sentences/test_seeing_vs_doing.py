@@ -40,7 +40,7 @@ def screen_of(settings, headline):
         rivals=rivals,
         confounding=faults[0],
         blocked=faults[1],
-        is_bias=outweighs_noise(round(sum(faults), -1), model - truth),
+        is_bias=outweighs_noise(round(round(sum(faults), 9), -1), model - truth),
         interval=(*numbers_in(headline[2].note)[-2:], truth),
     )
 
