@@ -10,8 +10,8 @@ from pandas.util import hash_pandas_object
 from causal_demo.arrays import Array, Integers
 from causal_demo.methods.decisions.terms import Terms
 from causal_demo.tables.arrangement import row_order
-from causal_demo.tables.labels import BLANK, distinct_values
 from causal_demo.tables.roles import as_numbers, column_of
+from causal_demo.tables.study import read_clusters
 from causal_demo.words import decimals_for
 
 UNKNOWN = "unknown: no comparison"
@@ -69,8 +69,7 @@ def dealt_afresh(gains: pd.DataFrame, table: pd.DataFrame, known: list[str]) -> 
 
 def customers(table: pd.DataFrame, identifier: str) -> Integers:
     """A number for each row's customer. A row with no ID is a customer of its own."""
-    codes = distinct_values(column_of(table, identifier))[0]
-    return np.where(codes == BLANK, len(codes) + np.arange(len(codes)), codes)
+    return read_clusters(column_of(table, identifier))
 
 
 def row_prints(table: pd.DataFrame) -> Array:

@@ -7,6 +7,7 @@ from causal_demo.arrays import Flags, Integers
 from causal_demo.methods.review.case import Case, Column, centred_within, crossed
 from causal_demo.methods.review.finding import Finding, vouching
 from causal_demo.tables.labels import BLANK, quoted
+from causal_demo.tables.study import read_clusters
 from causal_demo.words import counted, percent
 
 # With fewer different values than this share of the rows, a column names groups and not people.
@@ -24,9 +25,7 @@ def review_ids(case: Case) -> Case:
     for column in case.others:
         if not _could_be_id(case, column):
             continue
-        people = np.where(
-            column.codes == BLANK, column.levels + np.arange(len(case.table)), column.codes
-        )
+        people = read_clusters(column.values)
         sizes = np.bincount(people)
         one_arm, one_outcome = (
             _is_same(case.column(name).codes, people)

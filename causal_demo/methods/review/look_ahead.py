@@ -185,7 +185,10 @@ def _is_part(part: Floats, whole: Floats, case: Case, rows: Flags, column: Colum
 
 
 def _has_edge(part: Floats, whole: Floats) -> bool:
-    """Whether many rows come close to a bound that none crosses."""
+    """Whether many rows come close to a bound that none crosses, though many could have."""
+    # Paired at random, a count from 1 up is never below a yes or a no either.
+    if np.searchsorted(np.sort(whole), part).sum() < EXPECTED_ROWS * len(whole):
+        return False
     shares = part[part > 0] / whole[part > 0].clip(1e-300)
     return bool(np.sum(shares > 0.85) >= EXPECTED_ROWS)
 

@@ -122,3 +122,10 @@ def test_copies_are_listed_once_and_rows_outside_the_study_are_named():
 @pytest.mark.parametrize("pair", [("y", "<=5"), ("utm=a", "b=c"), ("y", "")])
 def test_a_column_and_a_value_survive_the_command_line(pair):
     assert _pair("only", as_pair(*pair)) == pair
+
+
+def test_a_count_from_one_up_is_no_total_of_a_yes_or_no():
+    table, luck = study()
+    visits = luck.integers(1, 6, ROWS)
+    table = table.assign(visits=visits, y=1 * (luck.random(ROWS) < visits / 6))
+    assert not review(table, Question("w", "y", covariates=("visits",))).findings
