@@ -9,6 +9,7 @@ from contextlib import ExitStack, chdir
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
+from urllib.parse import parse_qsl, urlsplit
 
 import pandas as pd
 import pytest
@@ -101,6 +102,10 @@ def run_block(language, code, names):
             for line in code.replace("\\\n", " ").splitlines():
                 if words := shlex.split(line, comments=True):
                     run_command(words[:-1] if words[-1] == "&" else words)
+        case "html":
+            address = urlsplit(re.search(r'src="([^"]+)"', code)[1])
+            settings = {k: float(v) for k, v in parse_qsl(address.query) if k != "embed"}
+            assert causal_demo.run_lesson(address.path.strip("/"), **settings).figures
         case "dagitty":
             assert Dag.parse(code).edges
         case _:
