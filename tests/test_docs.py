@@ -16,7 +16,7 @@ import pytest
 from click.testing import CliRunner
 from distributed import LocalCluster
 
-from causal_demo import Dag
+from causal_demo import Dag, run_lesson
 from causal_demo.cli import main
 from tests.support import ROOT
 
@@ -105,7 +105,7 @@ def run_block(language, code, names):
         case "html":
             address = urlsplit(re.search(r'src="([^"]+)"', code)[1])
             settings = {k: float(v) for k, v in parse_qsl(address.query) if k != "embed"}
-            assert causal_demo.run_lesson(address.path.strip("/"), **settings).figures
+            assert run_lesson(address.path.strip("/"), **settings).figures
         case "dagitty":
             assert Dag.parse(code).edges
         case _:
