@@ -94,6 +94,8 @@ def fit(company: Company, treatment: str, covariates: list[str], *, bought: bool
         control=found.control if treatment == found.treatment else 0,
         covariates=covariates,
         cluster=found.user,
+        # A visitor could not answer a question that an unlucky world raised.
+        as_is=[*covariates, found.outcome],
         model=chance if bought else Ridge(),
         treatment_model=chance,
     )

@@ -62,6 +62,8 @@ def _doubly_robust(past: _Past) -> tuple[Floats, Sensitivity]:
         treatment="photo",
         outcome="price",
         covariates=FEATURES,
+        # A visitor could not answer a question that an unlucky world raised.
+        as_is=[*FEATURES, "price"],
         model=make_pipeline(PolynomialFeatures(interaction_only=True), LinearRegression()),
         treatment_model=LinearDiscriminantAnalysis(),
     )
