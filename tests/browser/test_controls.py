@@ -34,8 +34,11 @@ def test_keys_reload_presets_reset_and_back(open_page):
     page.reload()
     agree(page, "1", "+$5,000")
     page.get_by_role("button", name="The right inputs").click()
-    agree(page, "1", "+$5,000", sees_visits="false")
+    # Another preset names this slider, so it goes back too.
+    agree(page, "0.3", "+$1,500", sees_visits="false")
     expect(page.get_by_role("switch", name="Model sees visits")).not_to_be_checked()
+    page.get_by_role("button", name="Undo").click()
+    agree(page, "1", "+$5,000")
     page.get_by_role("button", name="Reset").click()
     agree(page, "0.3", "+$1,500")
     slider(page, "visits_to_sales").press("Home")

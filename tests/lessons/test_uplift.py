@@ -93,8 +93,8 @@ def test_even_the_true_ranking_falls_well_short_of_a_q_of_one():
         ({"persuadables": 0}, "no persuadables"),
         ({"clarity": 0}, "No ranking can beat a random pick"),
         (
-            {"budget": 0.99, "margin": 1, "cost": 0, "persuadables": 0.03, "do_not_disturb": 0},
-            "even the best one adds less than $5",
+            {"budget": 0.99, "margin": 1, "cost": 0, "persuadables": 0.01, "do_not_disturb": 0},
+            "even the best one adds less than $10",
         ),
         ({"budget": 0}, "contact nobody, the ranking makes no difference"),
         ({"budget": 1}, "contact everybody"),
