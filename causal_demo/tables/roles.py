@@ -139,3 +139,8 @@ def read_outcome(column: pd.Series, success: object) -> Floats:
             f"{some_of(labels.spellings, 'or')}."
         )
     return np.where(labels.codes == BLANK, np.nan, labels.codes == code)
+
+
+def currency_of(table: pd.DataFrame, name: str) -> str:
+    """The sign that a column's values bore in the file, if they were money."""
+    return str(table.attrs.get("currencies", {}).get(name, ""))

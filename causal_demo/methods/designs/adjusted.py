@@ -39,7 +39,7 @@ from causal_demo.methods.review.finding import Finding
 from causal_demo.methods.review.missing import judge_bounds
 from causal_demo.methods.review.new_rows import NewRows, read_new_rows
 from causal_demo.once import Once
-from causal_demo.tables.roles import column_of
+from causal_demo.tables.roles import column_of, currency_of
 from causal_demo.tables.study import Study
 
 
@@ -127,7 +127,7 @@ class Analysis(Result):
     @property
     def currency(self) -> str:
         """The sign that the outcome's values bore in the file, if they were money."""
-        return str(self.table.attrs.get("currencies", {}).get(self.study.outcome_name, ""))
+        return currency_of(self.table, self.study.outcome_name)
 
     @property
     def abilities(self) -> frozenset[Ability]:

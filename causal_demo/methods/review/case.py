@@ -21,6 +21,8 @@ from causal_demo.tables.times import as_times
 # A number with more values than this is cut into `BINS` to be cross-tabulated.
 MOST_LEVELS, BINS = 30, 10
 MOST_DESIGN_COLUMNS = 60
+# The differences that chance would have caused. With fewer, rows that agree prove nothing.
+LEAST_EVIDENCE = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,6 +80,12 @@ class Column:
         if self.values.dtype.kind == "f" and self.numbers is not None:
             return int(np.count_nonzero(np.diff(self.ordered, prepend=-np.inf)))
         return int(self.codes.max(initial=BLANK)) + 1
+
+    @cached_property
+    def variety(self) -> float:
+        """The chance that two rows hold different values."""
+        shares = np.bincount(self.codes - BLANK) / len(self.codes)
+        return float(1 - shares @ shares)
 
     @cached_property
     def is_whole(self) -> bool:

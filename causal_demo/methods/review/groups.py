@@ -9,6 +9,7 @@ from scipy.special import fdtrc
 
 from causal_demo.arrays import Integers
 from causal_demo.methods.review.case import (
+    LEAST_EVIDENCE,
     Case,
     Column,
     centred_within,
@@ -25,8 +26,6 @@ from causal_demo.words import counted
 # one person, who need only tend to.
 TOGETHER, TENDING = 0.8, 0.25
 LARGEST_PERSON = 10
-# The disagreements that chance would have caused. With fewer, agreement proves nothing.
-LEAST_EVIDENCE = 12
 LEAST_COVERED = 0.05
 # Fewer groups than this may be versions of the action, unless their outcomes differ too.
 FEW_GROUPS = 10
@@ -188,12 +187,11 @@ def _outcomes_differ(case: Case, groups: Integers) -> bool:
 
 def _are_repeats(case: Case, groups: Integers) -> bool:
     """Whether each group's rows say the same, as they would not by chance."""
-    outcome = case.column(case.question.outcome).codes
-    shares = np.bincount(outcome - BLANK) / len(outcome)
-    if (len(groups) - groups.max() - 1) * (1 - shares @ shares) < LEAST_EVIDENCE:
+    outcome = case.column(case.question.outcome)
+    if (len(groups) - groups.max() - 1) * outcome.variety < LEAST_EVIDENCE:
         return False
-    named = (case.column(case.question.treatment), *case.covariates)
-    return is_constant(outcome, groups) and all(is_constant(c.codes, groups) for c in named)
+    named = (outcome, case.column(case.question.treatment), *case.covariates)
+    return all(is_constant(c.codes, groups) for c in named)
 
 
 def _kinds_of_row(case: Case) -> Integers | None:

@@ -4,7 +4,14 @@ import numpy as np
 from scipy.special import chdtrc
 
 from causal_demo.arrays import Flags, Integers
-from causal_demo.methods.review.case import Case, Column, centred_within, crossed
+from causal_demo.methods.review.case import (
+    LEAST_EVIDENCE,
+    Case,
+    Column,
+    centred_within,
+    crossed,
+    is_constant,
+)
 from causal_demo.methods.review.finding import Finding, vouching
 from causal_demo.tables.labels import BLANK, quoted
 from causal_demo.tables.study import read_clusters
@@ -12,8 +19,6 @@ from causal_demo.words import counted, percent
 
 # With fewer different values than this share of the rows, a column names groups and not people.
 LEAST_DISTINCT = 0.5
-# The differences that chance would have caused. With fewer, sameness proves nothing.
-LEAST_EVIDENCE = 12
 # Up to this share of people in both arms moves no answer.
 FEW_IN_BOTH = 0.02
 # Beyond chance, and by this share, one arm's people must have more rows to matter.
@@ -22,36 +27,29 @@ MORE_ROWS_P_VALUE, MORE_ROWS = 0.001, 0.03
 
 def review_ids(case: Case) -> Case:
     """For an ID of which only some values repeat."""
+    action, outcome = case.column(case.question.treatment), case.column(case.question.outcome)
     for column in case.others:
         if not _could_be_id(case, column):
             continue
         people = read_clusters(column.values)
-        sizes = np.bincount(people)
-        one_arm, one_outcome = (
-            _is_same(case.column(name).codes, people)
-            for name in (case.question.treatment, case.question.outcome)
-        )
-        repeated, name = sizes > 1, quoted(column.name)
-        outcome_varies, arm_varies = (
-            _chance_of_differing(case, n) for n in (case.question.outcome, case.question.treatment)
-        )
-        if not one_outcome[repeated].all():
+        if not is_constant(outcome.codes, people):
             continue
-        extra = np.sum(sizes[repeated] - 1)
+        one_arm, name = _is_same(action.codes, people), quoted(column.name)
+        extra = len(people) - len(one_arm)
         if (
-            one_arm[repeated].all()
-            and extra * (1 - (1 - outcome_varies) * (1 - arm_varies)) >= LEAST_EVIDENCE
+            one_arm.all()
+            and extra * (1 - (1 - outcome.variety) * (1 - action.variety)) >= LEAST_EVIDENCE
         ):
-            if all(_is_same(c.codes, people).all() for c in case.covariates):
+            if all(is_constant(c.codes, people) for c in case.covariates):
                 text = (
                     f"Rows that repeat a value of {name} repeat its action and outcome too, as "
                     "after a join. Each counts once, which leaves out "
-                    f"{counted(int(extra), 'row')}."
+                    f"{counted(extra, 'row')}."
                 )
                 firsts = np.unique(people, return_index=True)[1]
                 return case.without_copies(firsts, (column.name,), text)
         elif (
-            extra * outcome_varies >= LEAST_EVIDENCE
+            extra * outcome.variety >= LEAST_EVIDENCE
             and (share := np.sum(~one_arm) / column.levels) > FEW_IN_BOTH
         ):
             text = (
@@ -78,7 +76,7 @@ def review_rows_per_person(case: Case) -> Case:
         or not sizes.var()
     ):
         return case
-    if not _is_same(case.group, units).all():
+    if not is_constant(case.group, units):
         return case
     arm = case.group[np.unique(units, return_index=True)[1]]
     people = np.bincount(arm)
@@ -115,8 +113,3 @@ def _is_same(codes: Integers, people: Integers) -> Flags:
     """For each person, whether all their rows hold one value."""
     firsts = np.unique(crossed(people, codes - BLANK), return_index=True)[1]
     return np.bincount(people[firsts]) <= 1
-
-
-def _chance_of_differing(case: Case, name: str) -> float:
-    shares = np.bincount(case.column(name).codes - BLANK) / len(case.table)
-    return float(1 - shares @ shares)

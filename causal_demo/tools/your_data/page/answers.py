@@ -15,7 +15,7 @@ from causal_demo.methods.question import BLANK, Question
 from causal_demo.tables import suggestions as suggest
 from causal_demo.tables.labels import label_key, quoted
 from causal_demo.tables.number_text import words_among_numbers
-from causal_demo.tables.roles import FEWEST_AMOUNTS, MOST_ARMS
+from causal_demo.tables.roles import FEWEST_AMOUNTS, MOST_ARMS, currency_of
 from causal_demo.tools.your_data.dialogue import Dialogue, Look, converse, look
 from causal_demo.tools.your_data.page.session import Session
 from causal_demo.tools.your_data.page.widgets import chosen
@@ -161,7 +161,7 @@ class Answers:
     def terms(self, question: Question) -> Terms:
         said, budget = self.session.answers, self.session.answers.get("budget")
         margin = said.get(("margin", question.outcome))
-        sign = self.table.attrs.get("currencies", {}).get(question.outcome)
+        sign = currency_of(self.table, question.outcome)
         return Terms(
             margin,
             costs={arm: said.get(("cost", label_key(arm)), 0.0) for arm in self.arms(question)},
